@@ -1,0 +1,1 @@
+"""Streaming speech to intents and typed values."""

@@ -1,0 +1,78 @@
+"""Options that several commands share."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import typer
+
+from slu_stream.errors import SluError
+from slu_stream.slots import Context
+
+Models = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model",
+        "-m",
+        help="A ready-made bundle (flights, assistant-en, assistant-fr) or a folder. "
+        "Give it more than once for a consensus.",
+        show_default="flights",
+    ),
+]
+AsrModel = Annotated[
+    Path | None,
+    typer.Option(
+        "--asr-model",
+        envvar="SLU_STREAM_ASR_MODEL",
+        help="A Vosk model folder.",
+        show_default="the official small model, downloaded once",
+    ),
+]
+Graph = Annotated[
+    bool | None,
+    typer.Option(
+        "--graph/--stock",
+        help="Recognise with the bundle's own graph, or with Vosk's general one.",
+        show_default="the bundle's choice",
+    ),
+]
+Threshold = Annotated[
+    float | None,
+    typer.Option(
+        "--threshold",
+        min=0,
+        max=1,
+        help="The confidence that a frame needs to be ok. Higher gives fewer false accepts and more misses.",
+        show_default="0.5",
+    ),
+]
+Now = Annotated[
+    str | None,
+    typer.Option("--now", help="When the words were spoken, such as 2027-01-08T09:00, or 'now'."),
+]
+Timezone = Annotated[
+    str | None, typer.Option("--timezone", help="The speaker's time zone, such as Europe/Paris.")
+]
+Expect = Annotated[
+    str | None, typer.Option("--expect", help="The slot that was just asked for, which a bare answer fills.")
+]
+
+
+def context(now: str | None, timezone: str | None, expect: str | None, *, live: bool) -> Context:
+    """The turn's context from its options. Only live audio is taken to be spoken at this moment."""
+    moment: datetime | Literal["clock"] | None
+    if now is None:
+        moment = "clock" if live else None
+    elif now == "now":
+        moment = "clock"
+    else:
+        try:
+            moment = datetime.fromisoformat(now)
+        except ValueError:
+            raise SluError(f"--now: {now!r} is not a date or time such as 2027-01-08T09:00") from None
+    try:
+        zone = ZoneInfo(timezone) if timezone else None
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise SluError(f"--timezone: {timezone!r} is not a time zone such as Europe/Paris") from None
+    return Context(moment, zone, expect)

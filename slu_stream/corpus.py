@@ -1,0 +1,77 @@
+"""Annotated sentences, and the two ways to write their concepts: spans and BIO tags."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from slu_stream.frames import Word
+from slu_stream.slots import Slot
+
+
+class Span(NamedTuple):
+    """A concept's name and its half-open place in a sentence."""
+
+    name: str
+    start: int
+    end: int
+    value: Any = None  # the corpus's own value for it, where it gives one
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One annotated sentence, in its source's own words."""
+
+    id: str
+    words: tuple[Word, ...]
+    spans: tuple[Span, ...]
+    intent: str | None = None
+    domain: str | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join([word.word for word in self.words])
+
+    @property
+    def tags(self) -> list[str]:
+        return tags_of(self.spans, len(self.words))
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    """What a bundle is trained on. A split that the source lacks is empty."""
+
+    train: Sequence[Example]
+    dev: Sequence[Example] = ()
+    test: Sequence[Example] = ()
+    language: str | None = None  # where the source says
+    slots: Mapping[str, Slot] = field(default_factory=dict)  # declared ones; the rest are inferred
+    required: Mapping[str, Sequence[str]] = field(default_factory=dict)  # slots that an intent always has
+    generated: bool = False  # sampled from a domain file, so it shows none of the variety of real speech
+
+
+def spans_of(tags: Sequence[str]) -> tuple[Span, ...]:
+    """Read BIO tags as conlleval does: an `I-` that continues nothing starts a concept.
+
+    >>> [span[:3] for span in spans_of(["O", "B-city", "I-city", "I-day"])]
+    [('city', 1, 3), ('day', 3, 4)]
+    """
+    spans: list[Span] = []
+    for index, tag in enumerate(tags):
+        if tag == "O":
+            continue
+        name = tag[2:]
+        if tag[0] == "I" and spans and spans[-1].end == index and spans[-1].name == name:
+            spans[-1] = Span(name, spans[-1].start, index + 1)
+        else:
+            spans.append(Span(name, index, index + 1))
+    return tuple(spans)
+
+
+def tags_of(spans: Iterable[Span], length: int) -> list[str]:
+    """Write spans as BIO tags. Where two share a word, the first keeps it."""
+    tags = ["O"] * length
+    for span in spans:
+        free = [index for index in range(span.start, span.end) if tags[index] == "O"]
+        for index in free:
+            tags[index] = ("B-" if index == free[0] else "I-") + span.name
+    return tags

@@ -1,0 +1,156 @@
+"""What goes into slu-stream and what comes out: words, hypotheses, concepts, frames and signals."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+Status = Literal["ok", "unsure", "no_match"]
+
+MAX_WORDS = 2000
+"""The longest utterance that is tagged: over ten minutes of speech without a pause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One word as its source wrote it. What the source did not say is None."""
+
+    word: str
+    start: float | None = None  # seconds
+    end: float | None = None
+    confidence: float | None = None  # 0 to 1
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"word": self.word, "start": self.start, "end": self.end, "confidence": self.confidence}
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    """One utterance as a recogniser or a typist wrote it."""
+
+    words: tuple[Word, ...]
+    id: str = "1"
+    source: str | None = None
+    alternatives: tuple[tuple[Word, ...], ...] = ()  # the rest of an n-best list, best first
+
+    @classmethod
+    def from_text(cls, text: str, id: str = "1", source: str | None = None) -> "Hypothesis":
+        return cls(tuple(map(Word, text.split())), id, source)
+
+    @property
+    def text(self) -> str:
+        return " ".join([word.word for word in self.words])
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    name: str
+    domain: str | None = None
+    confidence: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "domain": self.domain, "confidence": self.confidence}
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """A stretch of words that fills a slot."""
+
+    name: str
+    text: str
+    value: Any  # JSON data, or None where the words cannot be resolved
+    span: tuple[int, int]  # half-open, over the frame's words
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    readings: tuple[Any, ...] = ()  # every possible value, likeliest first, when there are several
+    replaces: tuple[int, int] | None = None  # the span of the concept that this one corrects
+    reason: str | None = None  # why it is withdrawn: "corrected", "negated" or "cancelled"
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {
+            "name": self.name,
+            "text": self.text,
+            "value": self.value,
+            "span": list(self.span),
+            "start": self.start,
+            "end": self.end,
+            "confidence": self.confidence,
+        }
+        if self.readings:
+            fields["readings"] = list(self.readings)
+        if self.replaces:
+            fields["replaces"] = list(self.replaces)
+        if self.reason:
+            fields["reason"] = self.reason
+        return fields
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """The meaning of one turn, or of as much of it as has been said."""
+
+    type: Literal["partial", "final"]
+    id: str
+    source: str | None
+    status: Status
+    confidence: float | None  # the chance that the intent and every concept are right
+    text: str
+    start: float | None
+    end: float | None
+    intent: Intent | None
+    concepts: tuple[Concept, ...]
+    words: tuple[Word, ...]
+    withdrawn: tuple[Concept, ...] = ()
+    joined: tuple[Concept, ...] = ()  # wholes made of concepts that are tagged as parts
+    doubts: tuple[str, ...] = ()  # why the status is not "ok"
+    cancelled: bool = False  # the speaker said "never mind"
+    now: datetime | None = None  # what relative values were resolved against
+    at: float | None = None  # seconds of audio fed when the frame came out
+    amends: str | None = None  # the id of the final frame that this one replaces
+    audio_lost: bool = False  # some of the turn's audio never arrived
+
+    @property
+    def tagged(self) -> list[Concept]:
+        """Every concept as it was predicted, withdrawn or not, in the order spoken."""
+        return sorted(self.concepts + self.withdrawn, key=lambda concept: concept.span)
+
+    def to_dict(self) -> dict[str, Any]:
+        now = self.now
+        return {
+            "type": self.type,
+            "id": self.id,
+            "source": self.source,
+            "status": self.status,
+            "confidence": self.confidence,
+            "text": self.text,
+            "start": self.start,
+            "end": self.end,
+            "at": self.at,
+            "intent": self.intent.to_dict() if self.intent else None,
+            "concepts": [concept.to_dict() for concept in self.concepts],
+            "withdrawn": [concept.to_dict() for concept in self.withdrawn],
+            "joined": [concept.to_dict() for concept in self.joined],
+            "amends": self.amends,
+            "doubts": list(self.doubts),
+            "cancelled": self.cancelled,
+            "audio_lost": self.audio_lost,
+            "now": now.isoformat() if now else None,
+            "timezone": getattr(now.tzinfo, "key", now.tzname()) if now else None,
+            "words": [word.to_dict() for word in self.words],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """Something that happened on the audio clock, other than a frame."""
+
+    type: Literal["speech_start", "no_input"]
+    id: str  # the turn that starts, or that is being waited for
+    source: str | None
+    at: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"type": self.type, "id": self.id, "source": self.source, "at": self.at}
+
+
+Event = Frame | Signal

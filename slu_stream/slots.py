@@ -1,0 +1,59 @@
+"""What a domain declares about its slots, and what an application knows about a turn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, tzinfo
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class ListedValue:
+    value: str  # the canonical spelling, which frames carry
+    say: tuple[str, ...] = ()  # other ways to say it
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """How a slot's words become a value. Listed values are tried first, then the type."""
+
+    type: str | None = None  # a name known to `slu_stream.values`
+    values: tuple[ListedValue, ...] = ()
+    open: bool = False  # words that match nothing are expected; without a type they are their own value
+    multiple: bool = False  # one turn may fill it more than once
+    min: float | None = None
+    max: float | None = None
+    prefer: str | None = None  # "future" or "past"
+    part_of: str | None = None  # the name under which it is joined with other parts
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value != getattr(_PLAIN, key)}
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> "Slot":
+        values = tuple(ListedValue(item["value"], tuple(item["say"])) for item in fields.get("values", ()))
+        return cls(**{**fields, "values": values})
+
+
+_PLAIN = Slot()
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What the application knows about the turn to come."""
+
+    now: datetime | Literal["clock"] | None = "clock"  # None leaves relative values unresolved
+    timezone: tzinfo | None = None  # None is the zone of `now`, or else this machine's
+    expect: str | None = None  # the slot that was just asked for
+    values: Mapping[str, Sequence[str]] = field(default_factory=dict)  # this caller's own slot values
+
+    def reference_time(self) -> datetime | None:
+        """The moment that relative values are resolved against, in the caller's zone."""
+        if self.now is None:
+            return None
+        if self.now == "clock":
+            return datetime.now().replace(second=0, microsecond=0).astimezone(self.timezone)
+        if self.timezone is None:
+            return self.now
+        if self.now.tzinfo is None:
+            return self.now.replace(tzinfo=self.timezone)
+        return self.now.astimezone(self.timezone)
