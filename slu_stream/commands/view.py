@@ -1,0 +1,117 @@
+"""Frames as a person reads them in a terminal. Users' words go in as `Text`, never as markup."""
+
+import json
+from collections.abc import Iterable
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from slu_stream.commands.messages import printable
+from slu_stream.frames import Concept, Frame
+
+DOUBTFUL = 0.7
+"""A word with less confidence than this is dimmed."""
+
+_COLOURS = ("cyan", "magenta", "green", "yellow", "bright_blue", "bright_red")
+_MARKS = {"ok": ("✓", "green"), "unsure": ("?", "yellow"), "no_match": ("✗", "red")}
+_NARROW = 50  # columns
+
+
+def terminal(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def show_frames(frames: Iterable[Frame], console: Console | None = None) -> None:
+    """Print each frame as it comes."""
+    console = console or terminal()
+    for frame in frames:
+        console.print(render(frame, console.width))
+        console.print()
+
+
+def render(frame: Frame, width: int) -> RenderableType:
+    """The words with their concepts underlined, then the intent, then a row for each concept."""
+    colours = _colours(frame)
+    mark, style = ("…", "dim") if frame.type == "partial" else _MARKS[frame.status]
+    words = Table.grid(padding=(0, 1))
+    words.add_column(no_wrap=True)
+    words.add_column(overflow="fold")
+    words.add_row(Text(mark, style), _words(frame, colours))
+    words.add_row("", _summary(frame))
+    concepts = frame.tagged + list(frame.joined)
+    if not concepts:
+        return words
+    return Group(words, Padding(_concepts(concepts, colours, width), (0, 0, 0, 2), expand=False))
+
+
+def _colours(frame: Frame) -> dict[str, str]:
+    """By order of first mention, so that a concept keeps its colour while the sentence grows."""
+    names = dict.fromkeys(concept.name for concept in (*frame.tagged, *frame.joined))
+    return {name: _COLOURS[index % len(_COLOURS)] for index, name in enumerate(names)}
+
+
+def _words(frame: Frame, colours: dict[str, str]) -> Text:
+    if not frame.words:
+        return Text("(no words)", "dim")
+    line, bounds = Text(overflow="fold"), []
+    for word in frame.words:
+        start = len(line.append(" " if bounds else ""))
+        doubtful = word.confidence is not None and word.confidence < DOUBTFUL
+        line.append(printable(word.word), "dim" if doubtful else "")
+        bounds.append((start, len(line)))
+    for concept in frame.tagged:
+        if covered := bounds[slice(*concept.span)]:
+            style = f"{colours[concept.name]} {'strike' if concept.reason else 'underline'}"
+            line.stylize(style, covered[0][0], covered[-1][1])
+    return line
+
+
+def _summary(frame: Frame) -> Text:
+    parts = [Text(printable(frame.intent.name), "bold")] if frame.intent else []
+    if frame.type == "partial":
+        return Text("  ").join(parts)
+    verdict = frame.status.replace("_", " ")
+    if frame.confidence is not None:
+        verdict += f" {frame.confidence:.0%}"
+    if frame.doubts:
+        verdict += f" ({', '.join(frame.doubts)})"
+    parts.append(Text(printable(verdict), _MARKS[frame.status][1]))
+    if frame.cancelled:
+        parts.append(Text("cancelled", "yellow"))
+    if frame.audio_lost:
+        parts.append(Text("audio lost", "red"))
+    parts.append(Text(printable(_place(frame)), "dim"))
+    return Text("  ").join(parts)
+
+
+def _place(frame: Frame) -> str:
+    place = f"{frame.source} #{frame.id}" if frame.source else f"#{frame.id}"
+    if frame.start is not None and frame.end is not None:
+        place += f" {frame.start:.1f}–{frame.end:.1f} s"
+    return place
+
+
+def _concepts(concepts: list[Concept], colours: dict[str, str], width: int) -> RenderableType:
+    rows = [(Text(printable(c.name), colours[c.name]), _value(c)) for c in concepts]
+    if width < _NARROW:
+        return Group(*(Text.assemble(name, " ", value, overflow="fold") for name, value in rows))
+    table = Table.grid(padding=(0, 2))
+    table.add_column(overflow="fold")
+    table.add_column(overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _value(concept: Concept) -> Text:
+    value = concept.value
+    if value is None:
+        shown = Text(printable(f'"{concept.text}" (no value)'), "dim")
+    else:
+        shown = Text(printable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)))
+    if concept.reason:
+        shown.stylize("strike")
+        shown.append(f" {concept.reason}", "dim")
+    return shown
