@@ -1,0 +1,29 @@
+"""Domain files and Rasa NLU files, read as annotated sentences."""
+
+from os import PathLike
+
+from slu_stream.corpus import Corpus, Example
+from slu_stream.domain.declarations import read_slots
+from slu_stream.domain.markup import to_example
+from slu_stream.domain.source import read_source
+
+__all__ = ["read_domain", "read_examples", "read_slots"]
+
+
+def read_domain(
+    path: str | PathLike[str], seed: int = 0, size: int = 6000, language: str | None = None
+) -> Corpus:
+    """About `size` training sentences: the file's examples as written, then sampled ones.
+
+    Every template, listed value and alias is seen, so a large domain gives more. `language` is for
+    files that do not state one, which are otherwise English.
+    """
+    from slu_stream.domain.generation import generate  # only this needs hassil, from the train extra
+
+    return generate(read_source(path), seed, size, language)
+
+
+def read_examples(path: str | PathLike[str]) -> list[Example]:
+    """The file's written examples, with ids from 1 in the file's order."""
+    examples = enumerate(read_source(path).examples, 1)
+    return [to_example(str(id), example.intent, example.pieces) for id, example in examples]

@@ -1,0 +1,56 @@
+"""The `slots:` section."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from os import PathLike
+
+from slu_stream import values
+from slu_stream.domain.document import Part, load
+from slu_stream.slots import ListedValue, Slot
+
+_KEYS = ("values", "type", "open", "multiple", "min", "max", "prefer", "part_of")
+
+
+def read_slots(path: str | PathLike[str], names: Iterable[str]) -> dict[str, Slot]:
+    """Declarations for a corpus's slots. Keys may be patterns such as `*.date`, and the first match wins."""
+    root = load(path)
+    sections = root.entries(("slots",))
+    if not sections:
+        root.fail("the file has no 'slots:' section")
+    table = {pattern: read_slot(part) for pattern, part in sections["slots"].entries().items()}
+    found: dict[str, Slot] = {}
+    for name in names:
+        for pattern, slot in table.items():
+            if name == pattern or fnmatchcase(name, pattern):
+                found.setdefault(name, slot)
+    return found
+
+
+def read_slot(part: Part) -> Slot:
+    fields = {"values": part} if part.is_list else part.entries(_KEYS)
+    slot = Slot(
+        type=fields["type"].choice("type", values.types()) if "type" in fields else None,
+        values=tuple(map(_listed, fields["values"].items())) if "values" in fields else (),
+        open="open" in fields and fields["open"].flag(),
+        multiple="multiple" in fields and fields["multiple"].flag(),
+        min=fields["min"].number() if "min" in fields else None,
+        max=fields["max"].number() if "max" in fields else None,
+        prefer=fields["prefer"].choice("preference", ("future", "past")) if "prefer" in fields else None,
+        part_of=fields["part_of"].text() if "part_of" in fields else None,
+    )
+    for key in ("min", "max", "prefer"):
+        if key in fields and slot.type is None:
+            fields[key].fail(f"{key!r} needs a type; add 'type: {'date' if key == 'prefer' else 'number'}'")
+    if slot.min is not None and slot.max is not None and slot.min > slot.max:
+        fields["min"].fail(f"min {slot.min} is above max {slot.max}; swap them")
+    return slot
+
+
+def _listed(part: Part) -> ListedValue:
+    if not part.is_mapping:
+        return ListedValue(part.text())
+    fields = part.entries(("value", "say"))
+    if "value" not in fields:
+        part.fail("'say' needs a 'value' beside it, such as {value: twin, say: [two beds]}")
+    aliases = fields["say"].lines() if "say" in fields else []
+    return ListedValue(fields["value"].text(), tuple(alias.text for alias in aliases))

@@ -1,0 +1,93 @@
+"""Sentences drawn from patterns. Choices are dealt like cards, so that each comes up before any repeats."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import Generic, TypeVar
+
+from slu_stream import values
+from slu_stream.domain.markup import Mention, Sentence
+from slu_stream.domain.templates import Blank, Pattern
+from slu_stream.slots import Slot
+
+_LISTED_SHARE = 0.25  # of the values of a slot that has a type as well
+
+T = TypeVar("T")
+
+
+class _Deck(Generic[T]):
+    def __init__(self, cards: Sequence[T], rng: Random) -> None:
+        self._cards, self._rng = cards, rng
+        self._left: list[T] = []
+        self.unseen = len(cards)
+
+    def draw(self) -> T:
+        self._left = self._left or self._rng.sample(self._cards, len(self._cards))
+        self.unseen = max(self.unseen - 1, 0)
+        return self._left.pop()
+
+
+class Sampler:
+    def __init__(self, lists: Mapping[str, Slot], language: str, rng: Random) -> None:
+        self._lists, self._language, self._rng = lists, language, rng
+        self._branches: dict[Pattern, _Deck[Pattern | Blank | str]] = {}
+        self._sayings: dict[Blank, _Deck[tuple[str, str]]] = {}
+
+    def sample(self, intents: Mapping[str, Sequence[Pattern]], size: int) -> Iterator[tuple[str, Sentence]]:
+        """About `size` sentences with their intents, and more if some pattern or value is still unseen."""
+        weights = {intent: _weight(patterns) for intent, patterns in intents.items()}
+        total = sum(weights.values())
+        homes: dict[Blank, list[tuple[str, Pattern]]] = {}
+        for intent, patterns in intents.items():
+            deck = _Deck(patterns, self._rng)
+            for _ in range(max(round(size * weights[intent] / total), len(patterns))):
+                yield intent, self._sentence(deck.draw())
+            for pattern in patterns:
+                for blank in pattern.blanks:
+                    homes.setdefault(blank, []).append((intent, pattern))
+        for blank, places in homes.items():
+            wanted = blank not in self._sayings
+            while wanted or self._sayings[blank].unseen:
+                intent, pattern = self._rng.choice(places)
+                yield intent, list(self._expand(pattern, blank))
+                wanted = False
+
+    def _sentence(self, pattern: Pattern) -> Sentence:
+        """One that says something, if a few tries find it: every part may be optional."""
+        tries = (list(self._expand(pattern, None)) for _ in range(20))
+        spoken = (pieces for pieces in tries if any(isinstance(p, Mention) or p.strip() for p in pieces))
+        return next(spoken, [])
+
+    def _expand(self, part: Pattern | Blank | str, wanted: Blank | None) -> Iterator[str | Mention]:
+        if isinstance(part, str):
+            yield part
+        elif isinstance(part, Blank):
+            yield self._fill(part)
+        else:
+            for chosen in self._choose(part, wanted):
+                yield from self._expand(chosen, wanted)
+
+    def _choose(self, pattern: Pattern, wanted: Blank | None) -> Sequence[Pattern | Blank | str]:
+        parts = pattern.parts
+        if pattern.kind != "one":
+            return parts if pattern.kind == "all" else self._rng.sample(parts, len(parts))
+        if wanted in pattern.blanks:
+            leading = [p for p in parts if p == wanted or (isinstance(p, Pattern) and wanted in p.blanks)]
+            return [self._rng.choice(leading)]
+        if pattern not in self._branches:
+            self._branches[pattern] = _Deck(parts, self._rng)
+        return [self._branches[pattern].draw()]
+
+    def _fill(self, blank: Blank) -> Mention:
+        slot = self._lists[blank.source]
+        if blank not in self._sayings:
+            ways = [(text, item.value) for item in slot.values for text in (item.value, *item.say)]
+            spoken = [(text, value) for text, value in ways if any(map(str.isalnum, text))]
+            self._sayings[blank] = _Deck(spoken or ways, self._rng)
+        if slot.type and (not slot.values or self._rng.random() > _LISTED_SHARE):
+            return Mention(blank.slot, " ".join(values.say(slot, self._language, self._rng)))
+        return Mention(blank.slot, *self._sayings[blank].draw())
+
+
+def _weight(patterns: Sequence[Pattern]) -> float:
+    """An intent with slots has more to learn, and gets up to three times the sentences of one without."""
+    return 1 + min(len({blank.slot for pattern in patterns for blank in pattern.blanks}), 4) / 2

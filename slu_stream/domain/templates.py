@@ -1,0 +1,148 @@
+"""Templates in hassil's syntax, as patterns that know which slots they can fill."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from slu_stream.domain.document import Line, unknown
+from slu_stream.domain.markup import Mention, Sentence, check_length
+from slu_stream.errors import needs_extra
+
+with needs_extra("train"):
+    from hassil import expression as hassil
+    from hassil.parse_expression import parse_sentence
+    from hassil.parser import ParseError
+
+MAX_DEPTH = 40  # brackets and rules inside each other
+MAX_PIECES = 500  # words, gaps and slots in a template's longest sentence
+
+_PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_BRACKET = re.compile(r"\\.|[()\[\]{}<>]")
+
+
+class Blank(NamedTuple):
+    """A place for a slot's value."""
+
+    slot: str
+    source: str  # the list that the value is drawn from
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pattern:
+    """Parts that are all said in order, all said in any order, or of which one is said."""
+
+    kind: Literal["all", "any_order", "one"]
+    parts: tuple["Pattern | Blank | str", ...]
+    blanks: dict[Blank, None] = field(default_factory=dict)  # an ordered set
+    always: frozenset[str] = frozenset()  # the slots that each of its sentences has
+    most: Counter[str] = field(default_factory=Counter)  # how often one sentence can fill each slot
+    longest: int = 1
+    depth: int = 0
+
+
+def _facts(part: Pattern | Blank | str) -> Pattern:
+    if isinstance(part, Blank):
+        return Pattern("all", (part,), {part: None}, frozenset([part.slot]), Counter([part.slot]))
+    return Pattern("all", (part,)) if isinstance(part, str) else part
+
+
+def combine(kind: Literal["all", "any_order", "one"], parts: Sequence[Pattern | Blank | str]) -> Pattern:
+    facts = [_facts(part) for part in parts or [""]]
+    always, most, longest = facts[0].always, facts[0].most, facts[0].longest
+    for fact in facts[1:]:
+        if kind == "one":
+            always, most, longest = always & fact.always, most | fact.most, max(longest, fact.longest)
+        else:
+            always, most, longest = always | fact.always, most + fact.most, longest + fact.longest
+    blanks = {blank: None for fact in facts for blank in fact.blanks}
+    return Pattern(kind, tuple(parts), blanks, always, most, longest, 1 + max(fact.depth for fact in facts))
+
+
+def pattern_of(sentence: Sentence) -> Pattern:
+    """An example as a template for the same sentence with other values."""
+    parts = [Blank(p.slot, p.source or p.slot) if isinstance(p, Mention) else p for p in sentence]
+    return combine("all", parts)
+
+
+class Templates:
+    """Parses templates against a file's rules."""
+
+    def __init__(self, rules: Mapping[str, Line]) -> None:
+        self._written = rules
+        self._rules: dict[str, Pattern] = {}
+        self._open: list[str] = []  # the rules being parsed, outermost first
+        self._depth = 0
+        self.first_use: dict[Blank, Line] = {}
+        for name, line in rules.items():
+            self._rule(name, line)
+
+    def parse(self, line: Line) -> Pattern:
+        check_length(line)
+        _check_brackets(line)
+        try:
+            expression = parse_sentence(line.text).expression
+        except (ParseError, AssertionError):
+            line.fail("cannot read this template; look for empty brackets or a stray backslash")
+        pattern = combine("all", [self._convert(expression, line)])
+        if pattern.longest > MAX_PIECES:
+            line.fail(f"this template can give a sentence of over {MAX_PIECES} parts; shorten it")
+        _check_depth(pattern.depth // 3, line)
+        return pattern
+
+    def _rule(self, name: str, line: Line) -> Pattern:
+        if name not in self._written:
+            line.fail(unknown("rule", name, self._written, "define it under 'rules:'"))
+        if name in self._open:
+            cycle = " > ".join([*self._open[self._open.index(name) :], name])
+            line.fail(f"rule {name!r} uses itself ({cycle}); write the repeats out, with [optional] parts")
+        if name not in self._rules:
+            _check_depth(len(self._open), line)
+            self._open.append(name)
+            self._rules[name] = self.parse(self._written[name])
+            self._open.pop()
+        return self._rules[name]
+
+    def _convert(self, expression: hassil.Expression, line: Line) -> Pattern | Blank | str:
+        if isinstance(expression, hassil.TextChunk):
+            return expression.original_text
+        if isinstance(expression, hassil.RuleReference):
+            return self._rule(expression.rule_name.strip(), line)
+        if isinstance(expression, hassil.ListReference):
+            blank = Blank(expression.slot_name.strip(), expression.list_name.strip())
+            if not all(blank):
+                line.fail("a slot has no name; write it as {slot} or {list:slot}")
+            self.first_use.setdefault(blank, line)
+            return blank
+        assert isinstance(expression, hassil.Group)
+        self._depth += 1  # a bracket is up to three levels of the tree
+        _check_depth(self._depth // 3, line)
+        parts = [self._convert(item, line) for item in expression.items]
+        self._depth -= 1
+        if isinstance(expression, hassil.Alternative):
+            return combine("one", parts)
+        return combine("any_order" if isinstance(expression, hassil.Permutation) else "all", parts)
+
+
+def _check_depth(depth: int, line: Line) -> None:
+    if depth > MAX_DEPTH:
+        line.fail("brackets and rules are nested too deeply here; write it as several templates")
+
+
+def _check_brackets(line: Line) -> None:
+    opened: list[re.Match[str]] = []
+    for match in _BRACKET.finditer(line.text):
+        if match[0] in _PAIRS:
+            opened.append(match)
+            _check_depth(len(opened), line)
+        elif match[0] in _PAIRS.values():
+            if not opened:
+                before = line.text[: match.end()][-25:]
+                line.fail(f"the {match[0]!r} in {before!r} closes nothing; remove it or open it")
+            if _PAIRS[opened[-1][0]] != match[0]:
+                break
+            opened.pop()
+    if opened:
+        bracket, after = opened[-1][0], line.text[opened[-1].start() :][:25]
+        line.fail(f"the {bracket!r} in {after!r} is not closed; add a {_PAIRS[bracket]!r}")
