@@ -1,0 +1,80 @@
+"""Whatever a recogniser wrote, as a stream of hypotheses."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+
+from slu_stream.errors import InputError, SluError
+from slu_stream.formats import ctm, recogniser_json, subtitles, tables, transcripts
+from slu_stream.formats.detection import detect
+from slu_stream.formats.lines import Lines, StrPath, display_name, plain_name, read_blocks
+from slu_stream.formats.records import BadRecord, Records, hypothesis_of
+from slu_stream.frames import Hypothesis
+
+FORMATS: dict[str, Callable[[Lines], Records]] = {
+    "text": transcripts.read_plain,
+    "kaldi": transcripts.read_kaldi,
+    "trn": transcripts.read_trn,
+    "ctm": ctm.read_records,
+    **dict.fromkeys(("json", "vosk", "whisper", "whisperx", "frames"), recogniser_json.read_records),
+    **dict.fromkeys(("srt", "vtt"), subtitles.read_records),
+    **dict.fromkeys(("csv", "tsv"), tables.read_records),
+}
+
+
+def read_hypotheses(
+    path: StrPath, format: str | None = None, on_error: Callable[[InputError], None] | None = None
+) -> Iterator[Hypothesis]:
+    """Each utterance of a file, or of stdin for `-`, in order and in bounded memory.
+
+    A bad record is raised, or with `on_error` is passed there and skipped.
+    A file that cannot be read at all is always raised.
+    """
+    source = source_name(path)
+    for record in read_records(path, format):
+        try:
+            yield hypothesis_of(record, source)
+        except BadRecord as fault:
+            error = InputError(display_name(path), record.line, str(fault))
+            if on_error is None:
+                raise error from None
+            on_error(error)
+
+
+def read_records(
+    path: StrPath, format: str | None = None, on_wait: Callable[[], None] | None = None
+) -> Records:
+    """The file's utterances, not yet checked. `on_wait` is called when a pipe has run dry."""
+    if format is not None and format not in FORMATS:
+        raise SluError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
+    blocks = read_blocks(path, on_wait)
+    head: list[str] = []
+    if format is None:
+        for block in blocks:
+            head += block
+            if any(map(str.strip, block)) or len(head) > 100_000:
+                break
+        format = detect(head, path)
+    return FORMATS[format](enumerate(chain(head, chain.from_iterable(blocks)), 1))
+
+
+def source_name(path: StrPath) -> str:
+    """The file's stem, as text that JSON can hold."""
+    return plain_name(path).stem.encode(errors="replace").decode()
+
+
+def source_names(paths: Sequence[StrPath]) -> list[str]:
+    """Each file's stem, numbered from its second use so that no two are the same.
+
+    >>> source_names(["a/call.txt", "b/call.ctm.gz", "-"])
+    ['call', 'call-2', 'stdin']
+    """
+    stems = list(map(source_name, paths))
+    taken, uses, names = set(stems), Counter[str](), []
+    for stem in stems:
+        uses[stem] += 1
+        while uses[stem] > 1 and f"{stem}-{uses[stem]}" in taken:
+            uses[stem] += 1
+        names.append(stem if uses[stem] == 1 else f"{stem}-{uses[stem]}")
+        taken.add(names[-1])
+    return names

@@ -1,0 +1,127 @@
+"""Corpora in JSON: MASSIVE, id-intent-slots lines, Rasa's JSON, and our own frames."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from slu_stream.corpus import Example, Span
+from slu_stream.errors import InputError
+from slu_stream.formats.json_stream import Fields
+from slu_stream.formats.lines import StrPath, display_name, read_lines
+from slu_stream.formats.recogniser_json import settled_objects
+from slu_stream.formats.records import BadRecord, id_in, objects_in, string_in
+from slu_stream.formats.saved_frames import frame_of, intent_in
+from slu_stream.frames import Word
+
+_MASSIVE_SLOT = re.compile(r"\[([^\[\]:]+):([^\[\]]*)\]")
+
+
+class Labelled(NamedTuple):
+    """An example, with what its record says of it."""
+
+    example: Example
+    split: str | None = None
+    language: str | None = None
+    source: str | None = None
+
+
+def read_json(path: StrPath) -> Iterator[Labelled]:
+    count = 0
+    for line, found in settled_objects(read_lines(path)):
+        try:
+            if isinstance(found, BadRecord):
+                raise found
+            rasa = found.get("rasa_nlu_data")
+            for fields in objects_in(rasa, "common_examples") if isinstance(rasa, dict) else [found]:
+                count += 1
+                yield _labelled(dict(fields), count, is_rasa=rasa is not None)
+        except BadRecord as fault:
+            raise InputError(display_name(path), line, str(fault)) from None
+
+
+def _labelled(fields: Fields, number: int, is_rasa: bool) -> Labelled:
+    if "concepts" in fields:
+        return _from_frame(fields, number)
+    if "annot_utt" in fields:
+        words, spans = _from_pieces(_massive_pieces(string_in(fields, "annot_utt") or ""))
+    elif "entities" in fields or is_rasa:
+        words, spans = _from_pieces(_rasa_pieces(fields))
+    elif "slots" in fields:
+        words, spans = tuple(map(Word, (string_in(fields, "text") or "").split())), _unplaced(fields["slots"])
+    else:
+        raise BadRecord('the record has no labels: expected "annot_utt", "slots", "entities" or "concepts"')
+    intent = intent_in(fields)
+    example = Example(
+        id_in(fields, number), words, spans, intent and intent.name, string_in(fields, "scenario")
+    )
+    locale = string_in(fields, "locale")
+    return Labelled(example, string_in(fields, "partition"), locale[:2].lower() if locale else None)
+
+
+def _from_frame(fields: Fields, number: int) -> Labelled:
+    frame = frame_of(fields, number)
+    spans = tuple(Span(concept.name, *concept.span, concept.value) for concept in frame.tagged)
+    if not frame.words:
+        spans = tuple(span._replace(start=0, end=0) for span in spans)
+    intent, domain = (frame.intent.name, frame.intent.domain) if frame.intent else (None, None)
+    return Labelled(Example(frame.id, frame.words, spans, intent, domain), source=frame.source)
+
+
+_Piece = tuple[str, str | None, Any]  # some text, the slot that it fills, and its value
+
+
+def _from_pieces(pieces: Sequence[_Piece]) -> tuple[tuple[Word, ...], tuple[Span, ...]]:
+    words: list[Word] = []
+    spans = []
+    for text, name, value in pieces:
+        start = len(words)
+        words += map(Word, unicodedata.normalize("NFC", text).split())
+        if name is not None:
+            if not name or len(words) == start:
+                raise BadRecord("a slot needs a name and at least one word")
+            spans.append(Span(name, start, len(words), value))
+    return tuple(words), tuple(spans)
+
+
+def _massive_pieces(annotated: str) -> list[_Piece]:
+    parts = _MASSIVE_SLOT.split(annotated)
+    if any("[" in plain or "]" in plain for plain in parts[::3]):
+        raise BadRecord('"annot_utt" has a bracket that is not part of a [slot : words] pair')
+    pieces: list[_Piece] = [(parts[0], None, None)]
+    for name, text, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        pieces += [(text, name.strip(), None), (after, None, None)]
+    return pieces
+
+
+def _rasa_pieces(fields: Fields) -> list[_Piece]:
+    text = string_in(fields, "text") or ""
+    entities = objects_in(fields, "entities")
+    if not all(type(entity.get(key)) is int for entity in entities for key in ("start", "end")):
+        raise BadRecord('an entity needs whole numbers for "start" and "end"')
+    entities.sort(key=lambda entity: entity["start"])
+    edges = [0, *(entity[key] for entity in entities for key in ("start", "end")), len(text)]
+    if edges != sorted(edges):
+        raise BadRecord("the entities overlap, or lie outside the text")
+    stretches = [text[start:end] for start, end in pairwise(edges)]
+    pieces: list[_Piece] = [(stretches[0], None, None)]
+    for entity, said, after in zip(entities, stretches[1::2], stretches[2::2], strict=True):
+        pieces += [(said, _entity_name(entity), entity.get("value")), (after, None, None)]
+    return pieces
+
+
+def _entity_name(entity: Mapping[str, Any]) -> str:
+    return ".".join(filter(None, [string_in(entity, "entity"), string_in(entity, "role")]))
+
+
+def _unplaced(slots: object) -> tuple[Span, ...]:
+    """Slots that have a value but no place in the words. A list fills its slot more than once."""
+    if not isinstance(slots, dict):
+        raise BadRecord('"slots" must be an object of names and values')
+    return tuple(
+        Span(name, 0, 0, value)
+        for name, given in slots.items()
+        for value in (given if isinstance(given, list) else [given])
+        if value is not None
+    )

@@ -1,0 +1,116 @@
+"""A user's text file as numbered lines: UTF-8, any line ending, gzipped or not, or `-` for stdin."""
+
+import codecs
+import gzip
+import io
+import re
+import select
+import sys
+import unicodedata
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import cast
+
+from slu_stream.errors import InputError
+
+StrPath = str | PathLike[str]
+Lines = Iterator[tuple[int, str]]
+
+MAX_LINE = 64_000_000
+"""Characters in a line or a JSON record. Whisper writes a whole recording on one line, 2 MB to the hour."""
+
+NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
+_UNDECODED = re.compile("[\0\ud800-\udfff]")
+_BLOCK = 1 << 16
+
+
+def is_stdin(path: StrPath) -> bool:
+    return str(path) == "-"
+
+
+def display_name(path: StrPath) -> str:
+    return "stdin" if is_stdin(path) else str(path)
+
+
+def plain_name(path: StrPath) -> Path:
+    """The file's name as it was before any gzip."""
+    return Path(Path(display_name(path)).name.removesuffix(".gz"))
+
+
+def is_undecoded(text: str) -> bool:
+    """Whether `read_blocks` met bytes here that are not text."""
+    return _UNDECODED.search(text) is not None
+
+
+def read_lines(path: StrPath) -> Lines:
+    """Each line, composed (NFC) and without its ending, after its number from 1."""
+    for number, line in enumerate(chain.from_iterable(read_blocks(path)), 1):
+        if is_undecoded(line):
+            raise InputError(display_name(path), number, NOT_UTF8)
+        yield number, line
+
+
+def read_blocks(path: StrPath, on_wait: Callable[[], None] | None = None) -> Iterator[list[str]]:
+    """Whole lines, as many at a time as have arrived. `on_wait` is called when the input has run dry.
+
+    Bytes that are not UTF-8 are left for `is_undecoded` to find, so that they spoil only their own record.
+    """
+    utf8 = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+    decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
+    unfinished: list[str] = []
+    length = count = 0
+    for chunk in _read_chunks(path, on_wait):
+        text = decoder.decode(chunk, final=not chunk)
+        if not count and "\0" in text.partition("\n")[0]:
+            raise InputError(display_name(path), None, NOT_UTF8)
+        finished, newline, rest = text.rpartition("\n")
+        length += text.find("\n") if newline else len(text)
+        if length > MAX_LINE:
+            raise InputError(display_name(path), count + 1, f"the line is over {MAX_LINE:,} characters long")
+        if newline:
+            lines = _split("".join([*unfinished, finished]))
+            unfinished, length, count = [], len(rest), count + len(lines)
+            yield lines
+        unfinished.append(rest)
+    if length:
+        yield _split("".join(unfinished))
+
+
+def _split(text: str) -> list[str]:
+    # Files that were joined with `cat` have byte-order marks in the middle.
+    return unicodedata.normalize("NFC", text.replace("\ufeff", "")).split("\n")
+
+
+def _read_chunks(path: StrPath, on_wait: Callable[[], None] | None) -> Iterator[bytes]:
+    """The file's bytes, and then an empty chunk."""
+    with ExitStack() as stack:
+        try:
+            opened = sys.stdin.buffer if is_stdin(path) else stack.enter_context(Path(path).open("rb"))
+            file = cast(io.BufferedReader, opened)
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            chunk = stream.read1(_BLOCK)
+        except (OSError, EOFError, zlib.error) as error:
+            raise _unreadable(path, error) from None
+        while chunk:
+            yield chunk
+            if on_wait and not _has_data(file):
+                on_wait()
+            try:
+                chunk = stream.read1(_BLOCK)
+            except (OSError, EOFError, zlib.error) as error:
+                raise _unreadable(path, error) from None
+    yield b""
+
+
+def _unreadable(path: StrPath, error: Exception) -> InputError:
+    return InputError(display_name(path), None, getattr(error, "strerror", None) or f"damaged gzip: {error}")
+
+
+def _has_data(file: io.BufferedReader) -> bool:
+    if file.seekable():
+        return True
+    return sys.platform != "win32" and bool(select.select([file], [], [], 0)[0])

@@ -1,0 +1,101 @@
+"""Frames that were written as JSON, read back."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, cast, get_args
+
+from slu_stream.errors import InputError
+from slu_stream.formats.json_stream import Fields
+from slu_stream.formats.lines import StrPath, display_name, read_lines
+from slu_stream.formats.recogniser_json import settled_objects
+from slu_stream.formats.records import BadRecord, brief, id_in, number_in, objects_in, string_in, words_of
+from slu_stream.frames import Concept, Frame, Intent, Status, Word
+
+
+def read_frames(path: StrPath) -> Iterator[Frame]:
+    """The final frames of a file, without those that the next one amends."""
+    for count, (line, fields) in enumerate(settled_objects(read_lines(path)), 1):
+        try:
+            if isinstance(fields, BadRecord):
+                raise fields
+            yield frame_of(fields, count)
+        except BadRecord as fault:
+            raise InputError(display_name(path), line, str(fault)) from None
+
+
+def frame_of(fields: Fields, number: int) -> Frame:
+    """What scoring needs of a frame. Another system's frames may leave out all but `concepts`."""
+    if "concepts" not in fields:
+        raise BadRecord('not a frame: it has no "concepts"')
+    words = _words(fields)
+    status = fields.get("status", "ok")
+    if status not in get_args(Status):
+        raise BadRecord(f"unknown status {brief(status)}")
+    return Frame(
+        type="final",
+        id=id_in(fields, number),
+        source=string_in(fields, "source"),
+        status=cast(Status, status),
+        confidence=_chance(fields),
+        text=" ".join(word.word for word in words),
+        start=number_in(fields, "start"),
+        end=number_in(fields, "end"),
+        intent=intent_in(fields),
+        concepts=tuple(_concept(item, words) for item in objects_in(fields, "concepts")),
+        withdrawn=tuple(_concept(item, words) for item in objects_in(fields, "withdrawn")),
+        words=words,
+        at=number_in(fields, "at"),
+    )
+
+
+def intent_in(fields: Mapping[str, Any]) -> Intent | None:
+    intent = fields.get("intent")
+    if isinstance(intent, dict):
+        return Intent(_name(intent), string_in(intent, "domain"), _chance(intent))
+    name = string_in(fields, "intent")
+    return Intent(name) if name else None
+
+
+def _words(fields: Fields) -> tuple[Word, ...]:
+    """Spans point into these words, so markers stay."""
+    items = objects_in(fields, "words")
+    if not items:
+        return tuple(map(Word, (string_in(fields, "text") or "").split()))
+    return tuple(
+        next(iter(words_of({"words": [item]})), None) or Word(str(item.get("word"))) for item in items
+    )
+
+
+def _name(fields: Mapping[str, Any]) -> str:
+    if not (name := string_in(fields, "name")):
+        raise BadRecord('an intent or a concept needs a "name"')
+    return name
+
+
+def _chance(fields: Mapping[str, Any]) -> float | None:
+    confidence = number_in(fields, "confidence")
+    if confidence is not None and not 0 <= confidence <= 1:
+        raise BadRecord(f"a confidence must be from 0 to 1, not {confidence:g}")
+    return confidence
+
+
+def _concept(fields: Mapping[str, Any], words: tuple[Word, ...]) -> Concept:
+    name = _name(fields)
+    match fields.get("span"):
+        case None:
+            start = end = 0
+        case [int(start), int(end)] if 0 <= start <= end and (end <= len(words) or not words):
+            pass
+        case _:
+            raise BadRecord(
+                f"the span of {brief(name)} must be two positions in the frame's {len(words)} words"
+            )
+    return Concept(
+        name=name,
+        text=string_in(fields, "text") or " ".join(word.word for word in words[start:end]),
+        value=fields.get("value"),
+        span=(start, end),
+        start=number_in(fields, "start"),
+        end=number_in(fields, "end"),
+        confidence=_chance(fields),
+        reason=string_in(fields, "reason"),
+    )
