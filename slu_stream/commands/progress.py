@@ -1,0 +1,45 @@
+"""Progress bars for downloads and recordings. They show only on a terminal, and leave nothing behind."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
+
+from slu_stream.asr import store
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress, ProgressColumn
+
+
+def downloads() -> AbstractContextManager[None]:
+    """Show a bar for a speech model that is downloaded in the block."""
+    return store.showing_downloads(_download)
+
+
+def bar(console: "Console", *columns: "ProgressColumn", shown: bool = True) -> "Progress":
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        *columns,
+        TimeRemainingColumn(),
+        console=console,
+        disable=not (shown and console.is_interactive),
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        redirect_stderr=sys.stderr.isatty(),
+    )
+
+
+@contextmanager
+def _download(name: str) -> Iterator[store.Progress]:
+    from rich.progress import DownloadColumn
+
+    from slu_stream.commands.view import terminal
+
+    with bar(terminal(stderr=True), DownloadColumn()) as progress:
+        task = progress.add_task(name, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

@@ -1,0 +1,172 @@
+import io
+from contextlib import suppress
+
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
+
+from slu_stream.audio.files import open_audio, read_samples
+from slu_stream.audio.streams import open_stream
+from slu_stream.errors import InputError
+
+TIME = np.arange(6 * 16000) / 16000
+SWEEP = 0.4 * np.sin(2 * np.pi * (200 + 150 * TIME) * TIME)
+PCM = (SWEEP * 32768).round().astype(np.int16)
+KINDS = [
+    *[("WAV", subtype) for subtype in ("PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE")],
+    *[("WAV", subtype) for subtype in ("ULAW", "ALAW", "IMA_ADPCM")],
+    ("WAVEX", "PCM_24"),
+    ("FLAC", "PCM_24"),
+    ("OGG", "VORBIS"),
+    ("OGG", "OPUS"),
+    ("MP3", "MPEG_LAYER_III"),
+    ("AIFF", "PCM_16"),
+    ("AU", "ULAW"),
+]
+
+
+def encoded(sound=PCM, format="WAV", subtype=None, rate=16000):
+    soundfile.write(file := io.BytesIO(), sound, rate, subtype, format=format)
+    return file.getvalue()
+
+
+class Trickle(io.RawIOBase):
+    """A pipe that gives a few bytes at a time."""
+
+    def __init__(self, data, size):
+        self.data, self.size = io.BytesIO(data), size
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        return self.data.readinto(memoryview(buffer)[: self.size])
+
+
+def piped(data, size=4097, **options):
+    with open_stream(io.BufferedReader(Trickle(data, size)), "stdin", **options) as audio:
+        return audio.rate, np.concatenate([PCM[:0], *audio.chunks])
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(data, name="sound.wav"):
+        (tmp_path / name).write_bytes(data)
+        return tmp_path / name
+
+    return saved
+
+
+@pytest.mark.parametrize(("format", "subtype"), KINDS)
+def test_a_file_and_a_pipe_give_the_sound_that_was_saved(saved, format, subtype):
+    data = encoded(SWEEP, format, subtype)
+    samples = read_samples(saved(data))
+    assert np.abs(samples / 32768 - soundfile.read(io.BytesIO(data))[0]).max() < 1e-4
+    assert np.corrcoef(samples[: len(SWEEP)], SWEEP)[0, 1] > 0.99
+    assert np.array_equal(piped(data)[1], samples)
+
+
+def test_channels_are_mixed_or_picked(saved):
+    data = encoded(np.stack([PCM, np.zeros_like(PCM)], axis=1))
+    path = saved(data)
+    assert np.abs(read_samples(path) - PCM / 2).max() <= 0.5
+    assert np.array_equal(read_samples(path, 0), PCM)
+    assert np.array_equal(piped(data, channel=0)[1], PCM)
+    assert not read_samples(path, 1).any()
+    with pytest.raises(InputError, match="no channel 2: it has channels 0 to 1"):
+        read_samples(path, 2)
+
+
+def test_floats_out_of_range_are_clipped(saved):
+    data = encoded(np.array([2.0, -np.inf, np.nan, 0.5]), subtype="FLOAT")
+    assert read_samples(saved(data)).tolist() == [32767, -32768, 0, 16384]
+
+
+@pytest.mark.parametrize("format", ["WAV", "FLAC", "OGG", "MP3", "AIFF", "AU", "W64", "RF64"])
+def test_a_cut_file_gives_its_sound_and_then_says_so(saved, format):
+    data = encoded(np.tile(PCM, 4), format)
+    heard = []
+    with open_audio(saved(data[: len(data) * 3 // 4])) as audio, pytest.raises(InputError, match="cut short"):
+        heard.extend(audio.chunks)
+    assert sum(map(len, heard)) > 2 * len(PCM)
+
+
+def test_a_cut_pipe_says_so():
+    with pytest.raises(InputError, match=r"stdin: the audio is cut short at 1\.0 s"):
+        piped(encoded()[:32044])
+
+
+@pytest.mark.parametrize("stated", [0, 0x7FFFF000, 0x80000000, 0xFFFFFFFF])
+def test_a_header_written_before_the_length_was_known(saved, stated):
+    data = bytearray(encoded())
+    data[4:8], data[40:44] = min(stated + 36, 2**32 - 1).to_bytes(4, "little"), stated.to_bytes(4, "little")
+    assert np.array_equal(read_samples(saved(data)), PCM)
+    assert np.array_equal(piped(data)[1], PCM)
+
+
+@pytest.mark.parametrize("tags", [b"", b"ID3\3\0\0\0\4\0\0" + bytes(1 << 16)], ids=["bare", "tagged"])
+def test_an_mp3_without_a_length_is_read_to_its_end(saved, tags):
+    """Its first frame is the largest, so a guess from that frame would be far too short."""
+    loud = np.random.default_rng(0).uniform(-0.5, 0.5, 8000)
+    data = encoded(np.concatenate([loud, SWEEP]), "MP3")
+    data = tags + data[data.index(data[:2], data.index(b"Xing") + 150) :]
+    assert len(read_samples(saved(data))) >= len(loud) + len(SWEEP)
+    with open_audio(saved(data + data[len(tags) :] * 20)) as audio:  # closed early, it does not hang
+        assert len(next(audio.chunks)) == 4000
+
+
+def test_tags_after_piped_sound_are_not_sound_but_more_sound_is():
+    assert np.array_equal(piped(encoded() + b"LIST\4\0\0\0INFO")[1], PCM)
+    assert len(piped(encoded() + encoded())[1]) >= 2 * len(PCM)
+
+
+@given(st.integers(1, 50), st.binary(max_size=60))
+def test_raw_sound_is_kept_however_it_arrives(size, data):
+    data = b"\0\0" + data
+    rate, samples = piped(data, size, rate=8000)
+    assert (rate, samples.tobytes()) == (8000, data[: len(data) // 2 * 2])
+
+
+def test_raw_sound_that_starts_like_an_mp3_is_raw():
+    assert np.array_equal(piped(b"\xff\xfb" + PCM.tobytes())[1][1:], PCM)
+
+
+def test_a_piped_header_outranks_the_given_rate():
+    assert piped(encoded(rate=8000), rate=44100)[0] == 8000
+
+
+def test_a_raw_file_takes_the_given_rate(saved):
+    with open_audio(saved(PCM.tobytes(), "call.raw"), rate=8000) as audio:
+        assert audio.rate == 8000
+        assert np.array_equal(np.concatenate(list(audio.chunks)), PCM)
+
+
+def test_a_file_with_no_sound_is_no_fault(saved):
+    assert len(read_samples(saved(encoded(PCM[:0])))) == 0
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "the file is empty"),
+        (b"flights to boston\n", "not audio"),
+        (encoded()[:20], "header is damaged"),
+        (b"\0\0\0\x20ftypM4A " + bytes(99), "M4A"),
+        (encoded(rate=100), "sample rate"),
+    ],
+    ids=["empty", "text", "header", "m4a", "rate"],
+)
+def test_what_cannot_be_read_is_named_with_its_cause(saved, data, cause):
+    with pytest.raises(InputError, match=rf"sound\.wav: .*{cause}"):
+        read_samples(saved(data))
+
+
+@given(st.dictionaries(st.integers(0, 43), st.integers(0, 255), max_size=4), st.integers(0, 400))
+def test_a_damaged_header_gives_sound_or_a_clear_error(damage, length):
+    data = bytearray(encoded(PCM[:150]))
+    for place, byte in damage.items():
+        data[place] = byte
+    with suppress(InputError):
+        assert piped(bytes(data[:length]), rate=16000)[1].dtype == np.int16
