@@ -115,7 +115,7 @@ class Part:
         if not isinstance(node, yaml.ScalarNode) or node.style != "|":
             return [item.line() for item in self.items()]
         rows = enumerate(node.value.split("\n"), node.start_mark.line + 2)
-        written = [(row.strip(), number) for row, number in rows if not row.lstrip().startswith("#")]
+        written = [(row.strip(), number) for number, row in rows if not row.lstrip().startswith("#")]
         texts = [(" ".join(row.removeprefix("-").split()), number) for row, number in written]
         return [Line(text, self._file.path, number) for text, number in texts if text]
 
