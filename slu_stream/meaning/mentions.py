@@ -1,0 +1,45 @@
+"""What the tagger found, and what it comes to."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from slu_stream.frames import Concept
+from slu_stream.slots import Slot
+
+
+class Mention(NamedTuple):
+    """A slot's name and its half-open place among the spoken tokens."""
+
+    name: str
+    start: int
+    end: int
+    confidence: float
+
+
+class Meaning(NamedTuple):
+    concepts: tuple[Concept, ...] = ()
+    withdrawn: tuple[Concept, ...] = ()
+    joined: tuple[Concept, ...] = ()
+    doubts: tuple[str, ...] = ()  # any of them makes the frame unsure
+    cancelled: bool = False
+    dated: bool = False  # some value depends on `now`
+
+
+@dataclass(slots=True)
+class Item:
+    """A concept while its fate is being decided."""
+
+    concept: Concept
+    slot: Slot
+    start: int  # in tokens
+    end: int
+    doubt: str | None  # what is wrong with its value
+    reason: str | None = None  # why it is withdrawn
+
+    @property
+    def name(self) -> str:
+        return self.concept.name
+
+    def agrees_with(self, other: "Item") -> bool:
+        mine, theirs = self.concept, other.concept
+        return mine.value == theirs.value and (mine.value is not None or mine.text == theirs.text)

@@ -1,0 +1,102 @@
+"""A slot's words to its value: a caller's values, then listed values, then the type."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from slu_stream.slots import ListedValue, Slot
+from slu_stream.text import tokenise
+from slu_stream.values import Listing, Resolution, resolve
+
+UNDECLARED = Slot(open=True, multiple=True)
+_CACHE_SIZE = 20_000
+
+
+class Resolved(NamedTuple):
+    value: Any = None
+    readings: tuple[Any, ...] = ()  # only when there are several
+    doubt: str | None = None
+    dated: bool = False
+    recognised: bool = True  # the words are a listed value or of the slot's type
+
+
+@lru_cache(maxsize=64)
+def _listing_of(values: tuple[str, ...], lang: str) -> Listing:
+    return Listing([ListedValue(value) for value in values], lang)
+
+
+def callers_listing(values: Sequence[str], lang: str) -> Listing:
+    return _listing_of(tuple(values), lang)
+
+
+class Resolver:
+    """Remembers what it resolved. Threads may share one: at worst, both do the same work."""
+
+    def __init__(self, slots: Mapping[str, Slot], lang: str) -> None:
+        self._slots, self._lang = slots, lang
+        self._listings: dict[str, Listing] = {}
+        self._known: dict[tuple[object, ...], Resolved] = {}
+
+    def resolve(
+        self, name: str, text: str, now: datetime | None, extra: Sequence[str] | None = None
+    ) -> Resolved:
+        found = self._known.get((name, text))
+        if found is None or found.dated:
+            found = self._remembered(name, text, now, None)
+        return self._with_callers(found, text, extra) if extra else found
+
+    def whole(self, slot: Slot, text: str, now: datetime | None) -> Resolved:
+        """The value of parts that were put together."""
+        return self._remembered(f"{slot.type} {slot.prefer}", text, now, slot)
+
+    def _remembered(self, name: str, text: str, now: datetime | None, whole: Slot | None) -> Resolved:
+        dated_key = (name, text, now, now and now.tzinfo)  # equal moments in two zones may be two dates
+        found = self._known.get(dated_key)
+        if found is None:
+            found = (
+                _typed(resolve(whole, text, self._lang, now)) if whole else self._work_out(name, text, now)
+            )
+            if len(self._known) >= _CACHE_SIZE:
+                self._known.clear()
+            self._known[dated_key] = found
+            if (
+                now is not None or found.value is not None
+            ):  # a user's type may yet know the words, given a clock
+                self._known[name, text] = found
+        return found
+
+    def _with_callers(self, found: Resolved, text: str, extra: Sequence[str]) -> Resolved:
+        listing, tokens = callers_listing(extra, self._lang), tokenise(text, self._lang)
+        value = listing.match(tokens) or (None if found.recognised else listing.sounds_like(tokens))
+        return found if value is None else Resolved(value)
+
+    def _work_out(self, name: str, text: str, now: datetime | None) -> Resolved:
+        slot, tokens = self._slots.get(name, UNDECLARED), tokenise(text, self._lang)
+        if name not in self._listings:
+            self._listings[name] = Listing(slot.values, self._lang)
+        listing = self._listings[name]
+        if slot.values and (value := listing.match(tokens)) is not None:
+            return self._listed(slot, value, now)
+        if slot.type and (found := _typed(resolve(slot, text, self._lang, now))).recognised:
+            return found
+        if slot.open or not (slot.type or slot.values):
+            return Resolved(None if slot.type else " ".join(tokens), recognised=False)
+        if (value := listing.sounds_like(tokens)) is not None:
+            return self._listed(slot, value, now)
+        return Resolved(doubt="unknown_value", recognised=False)
+
+    def _listed(self, slot: Slot, value: str, now: datetime | None) -> Resolved:
+        """A typed slot's listed value takes the type where it can: `{value: 2, say: [a pair]}` is a number."""
+        found = _typed(resolve(slot, value, self._lang, now)) if slot.type else None
+        return found if found and found.recognised and not found.doubt else Resolved(value)
+
+
+def _typed(found: Resolution) -> Resolved:
+    return Resolved(
+        found.value,
+        found.readings if len(found.readings) > 1 else (),
+        "invalid_value" if found.impossible else None,
+        found.dated,
+        bool(found.readings) or found.impossible or found.dated,
+    )

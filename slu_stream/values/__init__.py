@@ -1,0 +1,7 @@
+"""Words to values and back: shared rules, with each language's words as data."""
+
+from slu_stream.values.listed import Listing
+from slu_stream.values.registry import Resolution, check_type, parse, register, resolve, say, types
+from slu_stream.values.saying import SAID_AT
+
+__all__ = ["SAID_AT", "Listing", "Resolution", "check_type", "parse", "register", "resolve", "say", "types"]

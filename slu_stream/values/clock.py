@@ -1,0 +1,33 @@
+"""The moment that relative values are resolved against."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+
+class NoClockError(Exception):
+    """The words are relative, and nobody said when they were spoken."""
+
+
+@dataclass(slots=True)
+class Clock:
+    """Hands out the time, and remembers whether a rule asked for it."""
+
+    moment: datetime | None
+    prefer: str | None = None
+    used: bool = False
+
+    @property
+    def now(self) -> datetime:
+        self.used = True
+        if self.moment is None:
+            raise NoClockError
+        return self.moment
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def direction(self) -> int:
+        """Which way to look for a date that is only partly given."""
+        return -1 if self.prefer == "past" else 1

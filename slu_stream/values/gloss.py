@@ -1,0 +1,68 @@
+"""Tokens to a gloss: a short string, the same in every language, that the rules match with patterns.
+
+"the twenty first of May" and "le vingt et un mai" become `21 th M5` and `21 M5`. A language gives each topic
+a table from glosses to phrases. Number words are added up, carrier words vanish, and any word that the topic
+does not know leaves no gloss at all, so that no rule can read half of what was said. In a table, `_` keeps a
+number from joining its neighbours.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+from slu_stream.values.cardinals import Atom, fold
+from slu_stream.values.language import Language
+from slu_stream.values.written import ORDINAL_MARK, plain
+
+_Entry = tuple[list[str], tuple[Atom, ...]]  # a phrase, and its gloss
+
+
+@cache
+def _table(language: Language, topic: str) -> dict[str, list[_Entry]]:
+    """The topic's phrases by their first token, longest first."""
+    glosses: dict[str, tuple[Atom, ...]] = {ORDINAL_MARK: ("th",)}
+    for words in ({"": language.carriers}, language.numbers, language.topics[topic]):
+        for meaning, phrases in words.items():
+            atoms = tuple(int(atom) if atom.isdigit() else atom for atom in meaning.split()) or ("_",)
+            glosses.update(dict.fromkeys(plain(phrases).split("|"), atoms))
+    table: dict[str, list[_Entry]] = {}
+    for phrase in sorted(glosses, key=len, reverse=True):
+        tokens = phrase.split()
+        table.setdefault(tokens[0], []).append((tokens, glosses[phrase]))
+    return table
+
+
+def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None = None) -> str:
+    """The gloss of some tokens. A word outside the topic makes it empty, or else stands as `unknown`.
+
+    >>> from slu_stream.values.language import language
+    >>> gloss("next friday the twenty first".split(), language("en"), "date")
+    'next W4 21 th'
+    """
+    table = _table(language, topic)
+    atoms: list[Atom] = []
+    position = 0
+    while position < len(tokens):
+        token = tokens[position]
+        for phrase, meaning in table.get(token, ()):
+            if len(phrase) == 1 or tokens[position : position + len(phrase)] == phrase:
+                atoms += meaning
+                position += len(phrase)
+                break
+        else:
+            if found := (token,) if token[:1].isdigit() else _plural(token, table):
+                atoms += found
+            elif unknown:
+                atoms.append(unknown)
+            else:
+                return ""
+            position += 1
+    return " ".join(fold(atoms, language.twenties))
+
+
+def _plural(token: str, table: dict[str, list[_Entry]]) -> Sequence[Atom]:
+    """The gloss of "mondays" or "dollars". The plural of a number ("hundreds") is no number."""
+    entries = table.get(token[:-1]) if token.endswith("s") and len(token) > 3 else None
+    if not entries or len(entries[-1][0]) > 1:
+        return ()
+    meaning = entries[-1][1]
+    return () if meaning == ("dozen",) or any(isinstance(atom, int) for atom in meaning) else meaning

@@ -1,0 +1,146 @@
+"""Listed values: exact matches first, then plurals, then words that are spelled apart but sound alike."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from slu_stream.slots import ListedValue
+from slu_stream.text import readings, tokenise
+from slu_stream.values.gloss import gloss
+from slu_stream.values.language import language
+from slu_stream.values.written import unaccented
+
+_SHORTEST_SOUND = 3  # letters; anything shorter sounds like too much else
+_SHORTEST_SLIP = 8  # letters in a word that may be one letter off: "iceland" is not "ireland"
+
+_Index = dict[str, str | None]  # None where two values share a key
+
+
+def _exact(tokens: Sequence[str]) -> str:
+    return unaccented("".join(tokens)).replace("'", "")
+
+
+def _singular(tokens: Sequence[str]) -> str:
+    return _exact([_stem(token) for token in tokens])
+
+
+def _stem(token: str) -> str:
+    token = token.removesuffix("'s")
+    if len(token) <= 3 or token.endswith("ss"):
+        return token
+    return re.sub(
+        r"(?<=[^aeiou])ies?$", "y", re.sub(r"(?:(?<=[sc]h)|(?<=ss)|(?<=[xo]))es$|s$|(?<=u)x$", "", token)
+    )
+
+
+class Listing:
+    """One slot's values. Each index is built when it is first needed.
+
+    >>> sizes = Listing([ListedValue("12 ounce"), ListedValue("large", ("big",))], "en")
+    >>> [sizes.match(text.split()) for text in ("twelve ounces", "a big", "larger")]
+    ['12 ounce', 'large', None]
+    """
+
+    def __init__(self, values: Iterable[ListedValue], lang: str) -> None:
+        self._values, self._language = values, language(lang)
+
+    def match(self, tokens: Sequence[str]) -> str | None:
+        """The value that the tokens spell, give or take spaces, a plural and an article."""
+        for said in self._without_articles(tokens):
+            if found := self.exactly(said) or self._by_singular.get(_singular(said)):
+                return found
+        return None
+
+    def exactly(self, tokens: Sequence[str]) -> str | None:
+        return self._by_spelling.get(_exact(tokens))
+
+    def sounds_like(self, tokens: Sequence[str]) -> str | None:
+        """The only value that sounds like the tokens, or that is one slip from them in a long word."""
+        sound = self._sound(tokens)
+        if len(sound) < _SHORTEST_SOUND:
+            return None
+        if sound in self._by_sound:
+            return self._by_sound[sound]
+        return self._one_slip_from(tokens)
+
+    @cached_property
+    def longest(self) -> int:
+        """The most tokens in any way of saying a value."""
+        return max((len(tokens) for tokens, _ in self._phrases), default=0)
+
+    def _without_articles(self, tokens: Sequence[str]) -> Iterable[Sequence[str]]:
+        yield tokens
+        while len(tokens) > 1 and unaccented(tokens[0]) in self._language.articles:
+            tokens = tokens[1:]
+            yield tokens
+
+    def _one_slip_from(self, tokens: Sequence[str]) -> str | None:
+        found = set()
+        for at, token in enumerate(tokens):
+            if len(token) >= _SHORTEST_SLIP and not gloss([token], self._language, "ordinal"):
+                from rapidfuzz.distance import OSA
+
+                for word, value in self._by_long_word.get(_around(tokens, at), ()):
+                    if OSA.distance(token, word, score_cutoff=1) <= 1:
+                        found.add(value)
+        return found.pop() if len(found) == 1 else None
+
+    def _sound(self, tokens: Sequence[str]) -> str:
+        sounds = []
+        for token in tokens:
+            sound = _exact([token])
+            for spelling, replacement in self._sound_rules:
+                sound = spelling.sub(replacement, sound)
+            sounds.append(sound)
+        return "".join(sounds)
+
+    @cached_property
+    def _sound_rules(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(re.compile(spelling), sound) for spelling, sound in self._language.sounds]
+
+    @cached_property
+    def _phrases(self) -> list[tuple[list[str], str]]:
+        """Each way to say each value; the values' own names come first."""
+        texts = [(item.value, item.value) for item in self._values]
+        texts += [(alias, item.value) for item in self._values for alias in item.say]
+        return [(tokens, value) for text, value in texts for tokens in self._ways(text) if tokens]
+
+    def _ways(self, text: str) -> Iterable[list[str]]:
+        lang, words = self._language.code, text.split()
+        yield tokenise(text, lang)
+        for at, word in enumerate(words):
+            for other in readings(word, lang)[1:]:
+                yield tokenise(" ".join([*words[:at], *other, *words[at + 1 :]]), lang)
+
+    def _index(self, key: Callable[[Sequence[str]], str]) -> _Index:
+        index: _Index = {}
+        for tokens, value in self._phrases:
+            if index.setdefault(found := key(tokens), value) != value:
+                index[found] = None
+        return index
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, str]:
+        return {_exact(tokens): value for tokens, value in reversed(self._phrases)}
+
+    @cached_property
+    def _by_singular(self) -> _Index:
+        return self._index(_singular)
+
+    @cached_property
+    def _by_sound(self) -> _Index:
+        return self._index(self._sound)
+
+    @cached_property
+    def _by_long_word(self) -> dict[str, list[tuple[str, str]]]:
+        index: dict[str, list[tuple[str, str]]] = {}
+        for tokens, value in self._phrases:
+            for at, token in enumerate(tokens):
+                if len(token) >= _SHORTEST_SLIP:
+                    index.setdefault(_around(tokens, at), []).append((token, value))
+        return index
+
+
+def _around(tokens: Sequence[str], at: int) -> str:
+    """A phrase with the inside of one word left out. Its ends stay, as they part "austria" from "austrian"."""
+    return " ".join([*tokens[:at], f"{tokens[at][0]}*{tokens[at][-1]}", *tokens[at + 1 :]])

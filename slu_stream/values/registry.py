@@ -1,0 +1,159 @@
+"""The table of types, and the one way in to their rules."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from random import Random
+from typing import Any, NamedTuple
+
+from slu_stream.errors import SluError
+from slu_stream.slots import Slot
+from slu_stream.text import tokenise
+from slu_stream.values import codes, dates, numbers, ranges, times
+from slu_stream.values.clock import Clock, NoClockError
+from slu_stream.values.language import Language, language
+from slu_stream.values.saying import say_form
+from slu_stream.values.written import split
+
+MAX_CHARACTERS = 400
+"""Longer text is no value of a built-in type."""
+
+Parse = Callable[[str, str, datetime | None], Any]
+"""(text, language code, now) to a JSON value, or None."""
+Say = Callable[[Slot, str, Random], str | Sequence[str]]
+"""(slot, language code, random source) to one way of saying some value, as text or words."""
+
+_Rule = Callable[[list[str], Language, Clock], Sequence[Any]]
+_RULES: dict[str, _Rule] = {
+    "number": numbers.number,
+    "ordinal": numbers.ordinal,
+    "digits": codes.digits,
+    "code": codes.code,
+    "date": dates.day,
+    "time": times.time,
+    "duration": times.duration,
+    "range": ranges.span,
+    "money": numbers.money,
+    "percent": numbers.percent,
+    "yes_no": numbers.yes_no,
+    "weekday": dates.weekday,
+    "month": dates.month,
+    "day_of_month": dates.day_of_month,
+    "year": dates.year,
+    "period_of_day": times.period_of_day,
+}
+_UNIONS = {"date_or_range": ("date", "range"), "when": ("time", "date", "duration", "range", "period_of_day")}
+_REGISTERED: dict[str, tuple[Parse, Say | None]] = {}
+_SAY_ATTEMPTS = 500
+
+
+class Resolution(NamedTuple):
+    readings: tuple[Any, ...] = ()  # the possible values, likeliest first
+    impossible: bool = False  # the words are of the type, but name no value that exists or is allowed
+    dated: bool = False  # the result depends on `now`
+
+    @property
+    def value(self) -> Any:
+        return self.readings[0] if self.readings else None
+
+
+def types() -> list[str]:
+    """The names that a slot's `type` may have."""
+    return [*_RULES, *_UNIONS, *_REGISTERED]
+
+
+def check_type(name: str) -> None:
+    if name not in _RULES and name not in _UNIONS and name not in _REGISTERED:
+        raise SluError(
+            f"unknown slot type {name!r}; add it with slu_stream.values.register, "
+            f"or choose from {', '.join(types())}"
+        )
+
+
+def register(name: str, parse: Parse, say: Say | None = None) -> None:
+    """Add a type. Without `say`, a slot of this type needs listed values or examples to be trained and heard."""
+    if name in _RULES or name in _UNIONS:
+        raise SluError(f"{name!r} is a built-in slot type; register yours under another name")
+    _REGISTERED[name] = (parse, say)
+
+
+def resolve(slot: Slot, text: str, lang: str = "en", now: datetime | None = None) -> Resolution:
+    """Every reading of some text as the slot's type, within the slot's range. Listed values play no part."""
+    name = slot.type or ""
+    check_type(name)
+    if name in _REGISTERED:
+        value = _REGISTERED[name][0](text, lang, now)
+        readings: Sequence[Any] = () if value is None else (value,)
+        dated = now is not None and _REGISTERED[name][0](text, lang, None) != value
+    else:
+        clock = Clock(now, slot.prefer)
+        try:
+            readings = _read(name, text, language(lang), clock)
+        except NoClockError:
+            return Resolution(dated=True)
+        except (ValueError, OverflowError):
+            return Resolution(impossible=True, dated=clock.used)
+        dated = clock.used
+    allowed = tuple([reading for reading in readings if _in_range(reading, slot)])
+    return Resolution(allowed, bool(readings) and not allowed, dated)
+
+
+def _read(name: str, text: str, words: Language, clock: Clock) -> Sequence[Any]:
+    if len(text) > MAX_CHARACTERS:
+        return ()
+    tokens = split(codes.spell_out(text) if name == "code" else text, words)
+    if name in _RULES:
+        return _RULES[name](tokens, words, clock)
+    failure = None
+    for member in _UNIONS[name]:
+        try:
+            if readings := _RULES[member](tokens, words, clock):
+                return readings
+        except ValueError as error:  # "1990" is no time, but it is a year
+            failure = error
+    if failure:
+        raise failure
+    return ()
+
+
+def _in_range(value: Any, slot: Slot) -> bool:
+    size = value.get("amount") if isinstance(value, dict) else value
+    if not isinstance(size, int | float):
+        return True
+    return (slot.min is None or size >= slot.min) and (slot.max is None or size <= slot.max)
+
+
+def parse(
+    type: str, text: str, lang: str = "en", now: datetime | None = None, prefer: str | None = None
+) -> Any:
+    """The likeliest value of some text as JSON data, or None. Relative words need `now`.
+
+    >>> parse("date", "next friday", now=datetime(2027, 1, 2))
+    '2027-01-08'
+    >>> parse("time", "midi moins le quart", "fr")
+    '11:45'
+    >>> parse("date", "february thirtieth", now=datetime(2027, 1, 2)) is None
+    True
+    """
+    if prefer not in (None, "future", "past"):
+        raise SluError(f"prefer must be 'future' or 'past', not {prefer!r}")
+    return resolve(Slot(type, prefer=prefer), text, lang, now).value
+
+
+def say(slot: Slot, lang: str, rng: Random) -> list[str]:
+    """One random way to say a value of the slot's type, as spoken tokens; none for a type without `say`."""
+    name = slot.type or ""
+    check_type(name)
+    if name in _REGISTERED:
+        speaker = _REGISTERED[name][1]
+        said = speaker(slot, lang, rng) if speaker else ""
+        return tokenise(said if isinstance(said, str) else " ".join(said), lang)
+    if name in _UNIONS:
+        members = _UNIONS[name]
+        [name] = rng.choices(members, [3**-rank for rank in range(len(members))])
+    if name not in ("duration", "money") or (slot.min is None and slot.max is None):
+        return say_form(name, slot, language(lang), rng)
+    for _ in range(_SAY_ATTEMPTS):  # their forms have several parts, so the sum may leave the range
+        tokens = say_form(name, slot, language(lang), rng)
+        if resolve(slot, " ".join(tokens), lang).readings:
+            return tokens
+    raise SluError(f"no usual {name} lies between min {slot.min} and max {slot.max}")
