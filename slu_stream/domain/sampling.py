@@ -38,9 +38,10 @@ class Sampler:
         total = sum(weights.values())
         homes: dict[Blank, list[tuple[str, Pattern]]] = {}
         for intent, patterns in intents.items():
-            deck = _Deck(patterns, self._rng)
-            for _ in range(max(round(size * weights[intent] / total), len(patterns))):
-                yield intent, self._sentence(deck.draw())
+            more = max(round(size * weights[intent] / total) - len(patterns), 0)
+            variety = [1 + min(pattern.choices, 8) / 2 for pattern in patterns]
+            for pattern in (*patterns, *self._rng.choices(patterns, variety, k=more)):
+                yield intent, self._sentence(pattern)
             for pattern in patterns:
                 for blank in pattern.blanks:
                     homes.setdefault(blank, []).append((intent, pattern))

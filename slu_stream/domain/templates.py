@@ -40,6 +40,7 @@ class Pattern:
     most: Counter[str] = field(default_factory=Counter)  # how often one sentence can fill each slot
     longest: int = 1
     depth: int = 0
+    choices: int = 0  # the places where its sentences can differ in wording
 
 
 def _facts(part: Pattern | Blank | str) -> Pattern:
@@ -57,7 +58,9 @@ def combine(kind: Literal["all", "any_order", "one"], parts: Sequence[Pattern | 
         else:
             always, most, longest = always | fact.always, most + fact.most, longest + fact.longest
     blanks = {blank: None for fact in facts for blank in fact.blanks}
-    return Pattern(kind, tuple(parts), blanks, always, most, longest, 1 + max(fact.depth for fact in facts))
+    depth = 1 + max(fact.depth for fact in facts)
+    choices = (kind != "all") + sum(fact.choices for fact in facts)
+    return Pattern(kind, tuple(parts), blanks, always, most, longest, depth, choices)
 
 
 def pattern_of(sentence: Sentence) -> Pattern:
