@@ -63,6 +63,20 @@ def read_corpus(path: StrPath, format: str | None = None) -> Corpus:
     return Corpus(train, dev, test, language=next(iter(languages), None))
 
 
+def read_split(path: StrPath, split: str | None = None, format: str | None = None) -> Corpus:
+    """The corpus with only `split` left in it, as `test`. None is the test split, or a lone one."""
+    corpus = read_corpus(path, format)
+    held = {name: examples for name in SPLITS if (examples := getattr(corpus, name))}
+    is_unnamed = all(named is None for _, named in corpus_parts(Path(path))) and list(held) == ["train"]
+    if is_unnamed and split in (None, _named_split(Path(path))):
+        [split] = held
+    if (examples := held.get(_SPLIT_NAMES.get(split or "test", ""))) is None:
+        raise InputError(
+            path, None, f"has no {split or 'test'} split; choose from {', '.join(held)} with --split"
+        )
+    return Corpus(train=(), test=examples, language=corpus.language)
+
+
 def corpus_parts(path: Path) -> list[tuple[Path, str | None]]:
     """The files and seq.in folders that make up a corpus, each with the split that its name gives."""
     if not path.is_dir():

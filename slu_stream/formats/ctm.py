@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from slu_stream.formats.lines import Lines
-from slu_stream.formats.records import BadRecord, Record, Records, brief
+from slu_stream.formats.records import BadRecord, Record, Records, brief, checked_confidence
 from slu_stream.text import is_marker
 
 LONGEST_TURN = 30.0  # seconds; a recording that is no longer than this is one utterance
@@ -54,6 +54,7 @@ def parse_entry(line: int, fields: list[str]) -> _Entry:
     confidence = parse_number(fields[5]) if given else None
     if confidence is not None and confidence < 0:  # some recognisers write a log probability
         confidence = math.exp(confidence)
+    confidence = confidence and checked_confidence(confidence)
     word = "" if fields[4] == "@" else fields[4]  # NIST's sign for no word
     return {"word": word, "start": start, "end": round(start + duration, 6), "conf": confidence, "line": line}
 

@@ -8,7 +8,7 @@ from slu_stream.formats import ctm, subtitles, tables, transcripts
 from slu_stream.formats.lines import StrPath, display_name, plain_name
 from slu_stream.formats.records import BadRecord
 
-_SAMPLE = 50  # lines
+SAMPLE = 50  # lines
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*(?:["}]|$)|\s*\[\s*\]?\s*$|(?:LOG|WARNING) \(Vosk')
 _SPOKEN_NUMBER = re.compile(
     r"[$£€]?\d[\d:.,/-]*(?:st|nd|rd|th|[ap]\.?m\.?|h\d*|er?|%)?[,.?!]?", re.IGNORECASE
@@ -24,7 +24,7 @@ def is_json(first_line: str) -> bool:
 
 def detect(head: Sequence[str], path: StrPath) -> str:
     """A name in `hypotheses.FORMATS`. Whatever shows no sign of another format is plain text."""
-    lines = [text[:10_000] for line in head if (text := line.strip())][:_SAMPLE]
+    lines = [text[:10_000] for line in head if (text := line.strip())][:SAMPLE]
     name = plain_name(path)
     suffix = name.suffix.lower()
     if not lines:
@@ -64,7 +64,7 @@ def _has_header(lines: Sequence[str], is_table: bool) -> bool:
 def _is_ctm(line: str) -> bool:
     fields = line.split()
     try:
-        ctm.parse_entry(0, fields)
+        ctm.parse_entry(0, fields[:5])
     except BadRecord:
         return False
     return len(fields) <= 8 and not (fields[2] + fields[3]).isdigit()  # "gate b 12 14 please" is text

@@ -1,12 +1,12 @@
 """Whatever a recogniser wrote, as a stream of hypotheses."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from slu_stream.errors import InputError, SluError
 from slu_stream.formats import ctm, recogniser_json, subtitles, tables, transcripts
-from slu_stream.formats.detection import detect
+from slu_stream.formats.detection import SAMPLE, detect
 from slu_stream.formats.lines import Lines, StrPath, display_name, plain_name, read_blocks
 from slu_stream.formats.records import BadRecord, Records, hypothesis_of
 from slu_stream.frames import Hypothesis
@@ -45,17 +45,36 @@ def read_records(
     path: StrPath, format: str | None = None, on_wait: Callable[[], None] | None = None
 ) -> Records:
     """The file's utterances, not yet checked. `on_wait` is called when a pipe has run dry."""
+    check_format(format)
+    blocks = read_blocks(path)
+    head = [] if format else _head(blocks)
+    reader = FORMATS[format or detect(list(chain.from_iterable(head)), path)]
+    return reader(enumerate(_lines(chain(head, blocks), on_wait), 1))
+
+
+def _head(blocks: Iterator[list[str]]) -> list[list[str]]:
+    """Enough to tell the format by, without waiting on a pipe that has said something."""
+    head, lines, filled = [], 0, 0
+    for block in blocks:
+        head.append(block)
+        lines, filled = lines + len(block), filled + sum(map(bool, map(str.strip, block)))
+        if filled >= SAMPLE or (filled and not block) or lines > 100_000:
+            break
+        if any(len(line) > 100_000 for line in block):  # fifty such lines could fill the memory
+            break
+    return head
+
+
+def _lines(blocks: Iterable[list[str]], on_wait: Callable[[], None] | None) -> Iterator[str]:
+    for block in blocks:
+        if on_wait and not block:
+            on_wait()
+        yield from block
+
+
+def check_format(format: str | None) -> None:
     if format is not None and format not in FORMATS:
         raise SluError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
-    blocks = read_blocks(path, on_wait)
-    head: list[str] = []
-    if format is None:
-        for block in blocks:
-            head += block
-            if any(map(str.strip, block)) or len(head) > 100_000:
-                break
-        format = detect(head, path)
-    return FORMATS[format](enumerate(chain(head, chain.from_iterable(blocks)), 1))
 
 
 def source_name(path: StrPath) -> str:

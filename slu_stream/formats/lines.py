@@ -8,8 +8,8 @@ import select
 import sys
 import unicodedata
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -54,8 +54,8 @@ def read_lines(path: StrPath) -> Lines:
         yield number, line
 
 
-def read_blocks(path: StrPath, on_wait: Callable[[], None] | None = None) -> Iterator[list[str]]:
-    """Whole lines, as many at a time as have arrived. `on_wait` is called when the input has run dry.
+def read_blocks(path: StrPath) -> Iterator[list[str]]:
+    """Whole lines, as many at a time as have arrived. An empty block says that a pipe has run dry.
 
     Bytes that are not UTF-8 are left for `is_undecoded` to find, so that they spoil only their own record.
     """
@@ -63,7 +63,10 @@ def read_blocks(path: StrPath, on_wait: Callable[[], None] | None = None) -> Ite
     decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
     unfinished: list[str] = []
     length = count = 0
-    for chunk in _read_chunks(path, on_wait):
+    for chunk in _read_chunks(path):
+        if chunk is None:
+            yield []
+            continue
         text = decoder.decode(chunk, final=not chunk)
         if not count and "\0" in text.partition("\n")[0]:
             raise InputError(display_name(path), None, NOT_UTF8)
@@ -85,29 +88,20 @@ def _split(text: str) -> list[str]:
     return unicodedata.normalize("NFC", text.replace("\ufeff", "")).split("\n")
 
 
-def _read_chunks(path: StrPath, on_wait: Callable[[], None] | None) -> Iterator[bytes]:
-    """The file's bytes, and then an empty chunk."""
-    with ExitStack() as stack:
-        try:
-            opened = sys.stdin.buffer if is_stdin(path) else stack.enter_context(Path(path).open("rb"))
+def _read_chunks(path: StrPath) -> Iterator[bytes | None]:
+    """The file's bytes and then an empty chunk, with None wherever the next chunk has yet to arrive."""
+    try:
+        with nullcontext(sys.stdin.buffer) if is_stdin(path) else Path(path).open("rb") as opened:
             file = cast(io.BufferedReader, opened)
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-            chunk = stream.read1(_BLOCK)
-        except (OSError, EOFError, zlib.error) as error:
-            raise _unreadable(path, error) from None
-        while chunk:
-            yield chunk
-            if on_wait and not _has_data(file):
-                on_wait()
-            try:
-                chunk = stream.read1(_BLOCK)
-            except (OSError, EOFError, zlib.error) as error:
-                raise _unreadable(path, error) from None
+            while chunk := stream.read1(_BLOCK):
+                yield chunk
+                if not _has_data(file):
+                    yield None
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or f"damaged gzip: {error}"
+        raise InputError(display_name(path), None, cause) from None
     yield b""
-
-
-def _unreadable(path: StrPath, error: Exception) -> InputError:
-    return InputError(display_name(path), None, getattr(error, "strerror", None) or f"damaged gzip: {error}")
 
 
 def _has_data(file: io.BufferedReader) -> bool:

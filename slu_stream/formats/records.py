@@ -99,6 +99,12 @@ def id_in(fields: Mapping[str, Any], default: int) -> str:
     return str(default)
 
 
+def checked_confidence(confidence: float) -> float:
+    if not 0 <= confidence <= 1.01:  # Kaldi's rounding can pass 1
+        raise BadRecord(f"a confidence must be from 0 to 1, not {confidence:g}")
+    return min(confidence, 1.0)
+
+
 def brief(value: object) -> str:
     """A user's value, short enough for a message."""
     if isinstance(value, dict | list):
@@ -136,9 +142,7 @@ def _timed_words(item: Mapping[str, Any]) -> list[Word]:
 def _confidence_in(item: Mapping[str, Any]) -> float | None:
     for key in _CONFIDENCE_KEYS:
         if (confidence := number_in(item, key)) is not None:
-            if not 0 <= confidence <= 1.01:  # Kaldi's rounding can pass 1
-                raise BadRecord(f"a word's confidence must be from 0 to 1, not {confidence:g}")
-            return min(confidence, 1.0)
+            return checked_confidence(confidence)
     return None
 
 

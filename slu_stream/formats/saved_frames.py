@@ -7,7 +7,16 @@ from slu_stream.errors import InputError
 from slu_stream.formats.json_stream import Fields
 from slu_stream.formats.lines import StrPath, display_name, read_lines
 from slu_stream.formats.recogniser_json import settled_objects
-from slu_stream.formats.records import BadRecord, brief, id_in, number_in, objects_in, string_in, words_of
+from slu_stream.formats.records import (
+    BadRecord,
+    brief,
+    checked_confidence,
+    id_in,
+    number_in,
+    objects_in,
+    string_in,
+    words_of,
+)
 from slu_stream.frames import Concept, Frame, Intent, Status, Word
 
 
@@ -73,9 +82,7 @@ def _name(fields: Mapping[str, Any]) -> str:
 
 def _chance(fields: Mapping[str, Any]) -> float | None:
     confidence = number_in(fields, "confidence")
-    if confidence is not None and not 0 <= confidence <= 1:
-        raise BadRecord(f"a confidence must be from 0 to 1, not {confidence:g}")
-    return confidence
+    return confidence and checked_confidence(confidence)
 
 
 def _concept(fields: Mapping[str, Any], words: tuple[Word, ...]) -> Concept:

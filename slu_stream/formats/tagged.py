@@ -84,10 +84,10 @@ def read_columns(path: StrPath) -> Iterator[Example]:
         rows: list[tuple[str, str, str]] = []
         for number, line in block:
             try:
-                if (note := _COMMENT.fullmatch(line.strip())) and not rows:
-                    notes[note[1].lower()] = note[2]
-                elif not _is_remark(line):
+                if not _is_remark(line):
                     rows.append(_row(line))
+                elif note := _COMMENT.fullmatch(line.strip()):
+                    notes[note[1].lower()] = note[2]
             except BadRecord as fault:
                 raise InputError(display_name(path), number, str(fault)) from None
         if rows or "id" in notes:

@@ -26,7 +26,7 @@ class Hearing:
         return cls(said_tokens, heard_tokens, align(said_tokens.tokens, heard_tokens.tokens))
 
     def carry(self, spans: Sequence[Span]) -> list[Span | None]:
-        """Each span over the heard words, or None where none of it was heard. A word joins one span at most."""
+        """Each span over the heard words, or None where none of it was heard. No two share a word."""
         span_of = {word: index for index, span in enumerate(spans) for word in range(span.start, span.end)}
         votes = defaultdict[int, Counter[int | None]](Counter)
         for (said, heard), weight in self._links[0].items():

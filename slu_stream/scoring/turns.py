@@ -57,6 +57,12 @@ class Turn:
         """False for labels that come without their words. An empty turn is transcribed."""
         return bool(self.reference.words) or not (self.reference.spans or self.reference.intent)
 
+    @property
+    def is_misheard(self) -> bool:
+        """Whether there are two transcripts, and they differ."""
+        differ = self.hearing.said.tokens != self.hearing.heard.tokens
+        return differ and self.frame is not None and self.is_transcribed
+
 
 def compare(reference: Example, frame: Frame | None, valued: Collection[str], lang: str) -> Turn:
     """`valued` names the concepts for which the corpus gives values."""

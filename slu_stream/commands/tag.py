@@ -1,0 +1,97 @@
+"""`slu-stream tag`: what a recogniser or a typist wrote, to frames."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+import typer
+
+from slu_stream.commands import options
+from slu_stream.commands.messages import say
+from slu_stream.commands.tag_batches import Pipeline, Tagged, Task, load_model, workers
+from slu_stream.errors import InputError, SluError
+from slu_stream.formats.hypotheses import FORMATS, check_format, source_names
+from slu_stream.formats.lines import is_stdin
+from slu_stream.formats.output import open_output
+from slu_stream.formats.writers import OutputFormat, Writer, format_for
+from slu_stream.model import Model
+
+
+def command(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Recogniser output or plain text; - is stdin.")
+    ],
+    model: options.Models = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format", help=f"The input's format: {', '.join(FORMATS)}.", show_default="by content"
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write here, and not to stdout.")
+    ] = None,
+    to: Annotated[
+        OutputFormat | None,
+        typer.Option("--to", help="The output's format.", show_default="by the name after -o, or else jsonl"),
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Write JSON Lines even to a terminal.")] = False,
+    jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Processes to tag in.")] = 1,
+    threshold: options.Threshold = None,
+    now: options.Now = None,
+    timezone: options.Timezone = None,
+    expect: options.Expect = None,
+) -> None:
+    """Turn recogniser output or plain text into frames, one for each utterance."""
+    check_format(format)
+    for file in files:
+        if not is_stdin(file) and (Path(file).is_dir() or not Path(file).exists()):
+            raise InputError(
+                file, None, "is a folder; name its files" if Path(file).is_dir() else "no such file"
+            )
+    names, context = tuple(model or ()), options.context(now, timezone, expect, live=False)
+    loaded = load_model(names, threshold)
+    loaded.check(context)
+    is_viewed = not (output or to or json) and sys.stdout.isatty()
+    writer = Writer(to or ("jsonl" if json else format_for(output)), _columns(loaded))
+    task = Task(names, threshold, context, None if is_viewed else writer)
+    with open_output(output, files) as stream, workers(jobs) as pool:
+        stream.write(writer.header())
+        results = _Results(stream)
+        pipeline = Pipeline(task, results.take, pool, jobs)
+        for file, source in zip(files, source_names(files), strict=True):
+            try:
+                pipeline.feed(file, source, format)
+            except InputError as error:
+                if output:  # what could be read is not the whole result, so it must not take the name
+                    raise
+                results.take(Tagged(b"", 0, [error]))
+        pipeline.drain()
+        if results.faults and not results.written:
+            raise typer.Exit(1)
+    if results.faults:
+        raise SluError(f"{results.written:,} written, and {results.faults:,} left out for the reasons above")
+
+
+def _columns(model: Model) -> tuple[str, ...]:
+    wholes = {slot.part_of for slot in model.slots.values() if slot.part_of}
+    return tuple(sorted(wholes.union(model.slots)))
+
+
+class _Results:
+    def __init__(self, stream: BinaryIO) -> None:
+        self.stream = stream
+        self.written = self.faults = 0
+
+    def take(self, tagged: Tagged) -> None:
+        for error in tagged.errors:
+            say(str(error))
+        if isinstance(tagged.output, bytes):
+            self.stream.write(tagged.output)
+            self.stream.flush()
+        else:
+            from slu_stream.commands.view import show_frames
+
+            show_frames(tagged.output)
+        self.written += tagged.written
+        self.faults += len(tagged.errors)

@@ -1,0 +1,91 @@
+"""Frames as JSON Lines, as CoNLL columns, or as CSV for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import orjson
+
+from slu_stream.corpus import Span, tags_of
+from slu_stream.formats.lines import StrPath, plain_name
+from slu_stream.formats.tables import FORMULA_STARTS
+from slu_stream.frames import Concept, Event, Frame
+
+OutputFormat = Literal["jsonl", "conll", "csv"]
+
+_COLUMNS = ("source", "id", "status", "confidence", "text", "start", "end", "intent")
+
+
+def json_line(event: Event) -> bytes:
+    return orjson.dumps(event.to_dict(), option=orjson.OPT_APPEND_NEWLINE)
+
+
+def format_for(path: StrPath | None) -> OutputFormat:
+    """The format that an output file's name asks for."""
+    suffix = plain_name(path or "-").suffix.lower()
+    return "csv" if suffix == ".csv" else "conll" if suffix == ".conll" else "jsonl"
+
+
+@dataclass(frozen=True)
+class Writer:
+    format: OutputFormat = "jsonl"
+    slots: tuple[str, ...] = ()  # CSV gives each a column
+
+    def header(self) -> bytes:
+        if self.format != "csv":
+            return b""
+        return _csv([[*_COLUMNS, *(f"slot:{name}" if name in _COLUMNS else name for name in self.slots)]])
+
+    def encode(self, frames: Iterable[Frame]) -> bytes:
+        if self.format == "csv":
+            return _csv(_row(frame, self.slots) for frame in frames)
+        return b"".join(map(_conll if self.format == "conll" else json_line, frames))
+
+
+def _conll(frame: Frame) -> bytes:
+    """Every concept as it was tagged, withdrawn or not."""
+    notes = {"source": frame.source, "id": frame.id, "intent": frame.intent and frame.intent.name}
+    lines = [f"# {key} = {' '.join(note.split())}" for key, note in notes.items() if note]
+    tags = tags_of((Span(concept.name, *concept.span) for concept in frame.tagged), len(frame.words))
+    lines += [f"{word.word}\t{tag}" for word, tag in zip(frame.words, tags, strict=True)]
+    return "\n".join([*lines, "\n"]).encode()
+
+
+def _row(frame: Frame, slots: Sequence[str]) -> list[object]:
+    filled: dict[str, list[object]] = {}
+    for concept in frame.concepts + frame.joined:
+        filled.setdefault(concept.name, []).append(_cell(concept))
+    cells = {
+        name: found[0] if len(found) == 1 else " | ".join(map(str, found)) for name, found in filled.items()
+    }
+    intent = frame.intent and frame.intent.name
+    common = [
+        frame.source,
+        frame.id,
+        frame.status,
+        frame.confidence,
+        frame.text,
+        frame.start,
+        frame.end,
+        intent,
+    ]
+    return [*common, *map(cells.get, slots)]
+
+
+def _cell(concept: Concept) -> object:
+    if concept.value is None:
+        return f"? {concept.text}"
+    return orjson.dumps(concept.value).decode() if isinstance(concept.value, dict | list) else concept.value
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([_guarded(cell) if cell else cell for cell in row] for row in rows)
+    return text.getvalue().encode()
+
+
+def _guarded(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it. Numbers stay numbers."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell

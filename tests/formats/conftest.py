@@ -1,0 +1,14 @@
+import pytest
+
+
+@pytest.fixture
+def write(tmp_path):
+    """write("a/b.txt", text or bytes): the path of a new file."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
