@@ -20,6 +20,8 @@ class Cues(NamedTuple):
     comparisons: frozenset[str]  # "no later than"
     prepositions: frozenset[str]
     determiners: frozenset[str]
+    modifiers: frozenset[str]  # "no more sugar"
+    having: frozenset[str]  # bring in what a thing comes with
     either: frozenset[str]  # carry a negation on to the next value
     both: frozenset[str]
     additions: frozenset[str]  # the next value joins the earlier ones
@@ -76,6 +78,8 @@ CUES = {
         ),
         prepositions=_words("to from on at in for with via through by into of around"),
         determiners=_words("the a an any some my this next"),
+        modifiers=_words("more extra added"),
+        having=_words("with"),
         either=_words("or nor"),
         both=_words("and"),
         additions=_words("and also add plus too with but"),
@@ -118,6 +122,8 @@ CUES = {
         comparisons=_words("plus moins avant après dépasser delà dessus dessous"),
         prepositions=_words("à au aux de d' du pour vers en dans sur par avec depuis"),
         determiners=_words("le la les l' un une des ce cet cette mon ma mes"),
+        modifiers=frozenset(),
+        having=_words("avec"),
         either=_words("ou ni"),
         both=_words("et"),
         additions=_words("et aussi ajoutez ajoute avec mais"),

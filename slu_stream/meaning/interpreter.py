@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from types import MappingProxyType
 
 from slu_stream.frames import Concept, Word
@@ -11,8 +12,9 @@ from slu_stream.meaning.answers import bare_answer, callers_values
 from slu_stream.meaning.joining import join
 from slu_stream.meaning.mentions import Item, Meaning, Mention
 from slu_stream.meaning.resolver import UNDECLARED, Resolver
-from slu_stream.meaning.revisions import Revisions
+from slu_stream.meaning.revisions import revise, settle_repeats
 from slu_stream.meaning.scanning import triggers
+from slu_stream.meaning.sentence import Sentence
 from slu_stream.slots import Slot
 from slu_stream.text import Spoken
 from slu_stream.values import check_type
@@ -41,9 +43,11 @@ class Interpreter:
         now: datetime | None,
         values: Values = _NO_VALUES,
     ) -> Meaning:
-        """Each mention, given in spoken order, becomes one concept, which stands or is withdrawn."""
+        """Each mention, given in spoken order, becomes a concept, which stands or is withdrawn."""
         tokens, owners = spoken
         size, resolve = len(tokens), self._resolver.resolve
+        if has_cue := not self._triggers.isdisjoint(tokens):
+            mentions = [part for mention in mentions for part in self._halves(mention, tokens, now, values)]
         concepts, faults, dated = [], [], False
         for name, start, end, confidence in mentions:
             first, last = owners[start], owners[end - 1]
@@ -62,7 +66,6 @@ class Interpreter:
             faults.append(fault)
             dated |= relative
         names = {mention[0] for mention in mentions}
-        has_cue = not self._triggers.isdisjoint(tokens)
         if not has_cue and len(names) == len(concepts) and not any(faults) and self._parts.isdisjoint(names):
             return Meaning(tuple(concepts), (), (), (), False, dated)
         items = [
@@ -71,12 +74,23 @@ class Interpreter:
         ]
         doubts, cancelled = [], False
         if has_cue:
-            revisions = Revisions(words, spoken, items, self._lang)
-            revisions.apply()
-            doubts, cancelled = revisions.doubts, revisions.cancelled
+            sentence = Sentence(words, spoken, items, self._lang)
+            cancelled, doubts = revise(sentence), sentence.doubts
         if has_cue or len(names) < len(items):
-            doubts += _settle_repeats(items)
+            doubts += settle_repeats(items)
         return self._conclude(items, doubts, cancelled, dated, now)
+
+    def _halves(
+        self, mention: Mention, tokens: list[str], now: datetime | None, values: Values
+    ) -> list[Mention]:
+        """Split a mention that the tagger stretched over a whole repair, such as "boston no denver"."""
+        name, start, end, confidence = mention
+        if self._triggers.isdisjoint(tokens[start + 1 : end - 1]):
+            return [mention]
+        halves = self._answer(name, tokens[start:end], now, values)
+        if len(halves) < 2:
+            return [mention]
+        return [Mention(name, start + half.start, start + half.end, confidence) for half in halves]
 
     def _conclude(
         self, items: list[Item], doubts: list[str], cancelled: bool, dated: bool, now: datetime | None
@@ -102,31 +116,12 @@ class Interpreter:
         self, slot_name: str, spoken: Spoken, now: datetime | None, values: Values = _NO_VALUES
     ) -> list[Mention]:
         """The mentions of a sentence that is a bare answer for a slot, and none for any other sentence."""
-        slot, own = self._slots.get(slot_name, UNDECLARED), values.get(slot_name)
-        return bare_answer(
-            slot_name,
-            slot,
-            spoken.tokens,
-            self._lang,
-            lambda text: self._resolver.resolve(slot_name, text, now, own),
-        )
+        return self._answer(slot_name, spoken.tokens, now, values)
+
+    def _answer(self, name: str, tokens: list[str], now: datetime | None, values: Values) -> list[Mention]:
+        read = partial(self._resolver.resolve, name, now=now, extra=values.get(name))
+        return bare_answer(name, self._slots.get(name, UNDECLARED), tokens, self._lang, read)
 
     def find(self, spoken: Spoken, values: Values) -> list[Mention]:
         """Where one caller's values, or words that sound just like them, occur."""
         return callers_values(spoken.tokens, values, self._lang)
-
-
-def _settle_repeats(items: list[Item]) -> list[str]:
-    """In a slot for one value, the same value twice counts once, and two values are a doubt."""
-    doubts = []
-    latest: dict[str, Item] = {}
-    for item in items:
-        if item.reason or item.slot.multiple:
-            continue
-        if earlier := latest.get(item.name):
-            if earlier.agrees_with(item):
-                earlier.reason = "repeated"
-            else:
-                doubts.append(f"conflict:{item.name}")
-        latest[item.name] = item
-    return doubts

@@ -43,3 +43,11 @@ class Item:
     def agrees_with(self, other: "Item") -> bool:
         mine, theirs = self.concept, other.concept
         return mine.value == theirs.value and (mine.value is not None or mine.text == theirs.text)
+
+    def is_like(self, other: "Item") -> bool:
+        """Whether two slots take one kind of value, as `fromloc.city_name` and `toloc.city_name` do."""
+        if self.name.rpartition(".")[2] == other.name.rpartition(".")[2]:
+            return True
+        if self.slot.type or other.slot.type:
+            return self.slot.type == other.slot.type
+        return bool(self.slot.values) and self.slot.values == other.slot.values
