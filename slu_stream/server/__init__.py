@@ -1,0 +1,1 @@
+"""The network protocols: vosk-server's over WebSocket, and Wyoming. `running.serve` starts them."""

@@ -1,0 +1,125 @@
+"""One WebSocket client's audio, and the replies that vosk-server's protocol gives for it."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import uuid4
+
+from slu_stream.frames import Event, Frame, Signal, Word
+from slu_stream.listener import Listener, settled
+from slu_stream.model import Model
+from slu_stream.server.messages import Config
+from slu_stream.server.settings import Settings
+from slu_stream.slots import Context
+
+
+class Call:
+    """Events gather until `reply` takes them all, so a chunk with several turns loses none."""
+
+    def __init__(self, model: Model, settings: Settings) -> None:
+        self._model, self._pauses, self._context = model, settings.pauses, settings.context
+        self.config = Config(settings.sample_rate)
+        self.words = True
+        self._listener: Listener | None = None
+        self._speaking = False
+        self._partial: Frame | None = None
+        self._finals: list[Frame] = []
+        self._signals: list[Signal] = []
+        self._alternatives: Sequence[tuple[Sequence[Word], float]] = ()
+        self._sent: tuple[str | None, float] = None, 0.0  # the source and time that `text` has reached
+
+    @property
+    def in_turn(self) -> bool:
+        return self._speaking or (self._listener is not None and self._listener.amendable)
+
+    @property
+    def has_finals(self) -> bool:
+        return bool(self._finals)
+
+    def configure(self, config: Config) -> None:
+        """A change ends the open turn, and starts a new source with its own ids and clock."""
+        if config != self.config:
+            self.flush()
+            self.config, self._listener = config, None
+
+    def set_context(self, context: Context) -> None:
+        self._model.check(context)
+        self._context = context
+        if self._listener:
+            self._listener.context = context
+
+    def feed(self, pcm: bytes) -> None:
+        self._listener = self._listener or self._model.listen(
+            self.config.sample_rate,
+            source=uuid4().hex[:12],
+            context=self._context,
+            pauses=self._pauses,
+            alternatives=self.config.alternatives,
+            phrases=self.config.phrases,
+        )
+        self._gather(self._listener, self._listener.feed(pcm))
+
+    def flush(self) -> None:
+        if self._listener:
+            self._gather(self._listener, self._listener.flush())
+        self._speaking, self._partial = False, None
+
+    def _gather(self, listener: Listener, events: list[Event]) -> None:
+        for event in events:
+            if isinstance(event, Signal):
+                self._signals.append(event)
+                self._speaking = event.type == "speech_start"
+                self._partial = None
+            elif event.type == "partial":
+                self._speaking, self._partial = True, event
+            else:
+                self._finals.append(event)
+                self._speaking, self._partial, self._alternatives = False, None, listener.alternatives
+
+    def reply(self, final: bool = False) -> dict[str, Any]:
+        if final or self._finals:
+            reply = self._final_reply()
+        elif self._partial:
+            words = self._unsent(self._partial, self._partial.words)
+            reply = {"partial": _text(words), "frame": self._partial.to_dict()}
+        else:
+            reply = {"partial": "", "frame": None}
+        if self._signals:
+            reply["events"], self._signals = [signal.to_dict() for signal in self._signals], []
+        return reply
+
+    def _final_reply(self) -> dict[str, Any]:
+        finals, self._finals = self._finals, []
+        turns = [self._unsent(frame, frame.words) for frame in settled(finals)]
+        earlier, last = [word for words in turns[:-1] for word in words], turns[-1] if turns else []
+        frames = [frame.to_dict() for frame in finals]
+        reply = {**self._reading(earlier + last), "frame": frames[-1] if frames else None, "frames": frames}
+        if self.config.alternatives:
+            found = [
+                (self._unsent(finals[-1], words), score) for words, score in self._alternatives if finals
+            ]
+            reply["alternatives"] = [
+                {**self._reading(earlier + words), "confidence": score}
+                for words, score in found[: self.config.alternatives] or [(last, 0.0)]
+            ]
+        if finals:
+            self._sent = finals[-1].source, max(finals[-1].end or 0, self._sent_until(finals[-1]))
+        return reply
+
+    def _sent_until(self, frame: Frame) -> float:
+        source, end = self._sent
+        return end if source == frame.source else 0.0
+
+    def _unsent(self, frame: Frame, words: Sequence[Word]) -> list[Word]:
+        """A frame that amends another covers the whole turn, but clients append each `text` to the last."""
+        until = self._sent_until(frame)
+        return [w for w in words if w.start is None or w.end is None or (w.start + w.end) / 2 >= until]
+
+    def _reading(self, words: Sequence[Word]) -> dict[str, Any]:
+        if not (self.words and words):
+            return {"text": _text(words)}
+        result = [{"conf": w.confidence, "end": w.end, "start": w.start, "word": w.word} for w in words]
+        return {"result": result, "text": _text(words)}
+
+
+def _text(words: Sequence[Word]) -> str:
+    return " ".join([word.word for word in words])

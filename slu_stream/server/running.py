@@ -1,0 +1,82 @@
+"""A server's life: check that it is safe to listen, listen, and stop without cutting anyone off."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+
+from slu_stream.errors import SluError
+from slu_stream.model import Model
+from slu_stream.server import websocket, wyoming
+from slu_stream.server.access import is_public
+from slu_stream.server.capacity import Capacity
+from slu_stream.server.settings import Settings
+
+_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+
+log = logging.getLogger("slu_stream")
+
+
+def check(settings: Settings) -> None:
+    if is_public(settings.host) and settings.port is not None and not settings.token:
+        raise SluError(
+            f"a WebSocket on {settings.host or 'every address'} can be reached from other machines, "
+            "so it needs a token; set SLU_STREAM_TOKEN"
+        )
+
+
+def serve(model: Model, settings: Settings) -> None:
+    """Serve until SIGTERM or Ctrl-C, then finish the open turns. A second signal ends the process at once."""
+    check(settings)
+    model.check(settings.context)
+    model.prepare()
+    asyncio.run(_serve(model, settings))
+
+
+async def _serve(model: Model, settings: Settings) -> None:
+    capacity = Capacity(settings)
+    stop = _on_signal()
+    async with AsyncExitStack() as servers:
+        servers.callback(capacity.workers.close)
+        addresses: list[str] = []
+        for scheme, port, start in (
+            ("ws", settings.port, websocket.start),
+            ("tcp", settings.wyoming_port, wyoming.start),
+        ):
+            if port is not None:
+                try:
+                    server = await start(model, capacity)
+                except OSError as error:
+                    cause = os.strerror(error.errno) if error.errno else error
+                    raise SluError(f"cannot listen on {settings.host} port {port}: {cause}") from None
+                servers.callback(server.close)
+                addresses += _addresses(scheme, server.sockets)
+        if settings.wyoming_port is not None and is_public(settings.host):
+            log.warning("Wyoming has no authentication: keep its port to a network that you trust")
+        log.info(f"serving {model.name} on {' and '.join(addresses)}, for up to {capacity.max_calls} calls")
+        await stop.wait()
+        capacity.stop()
+        log.info("stopping once the open turns are finished")
+        while capacity.lines:
+            await asyncio.sleep(0.05)
+
+
+def _addresses(scheme: str, sockets: Iterable[socket.socket]) -> list[str]:
+    bound = (each.getsockname()[:2] for each in sockets)
+    return [f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}" for host, port in bound]
+
+
+def _on_signal() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def handle(*_: object) -> None:
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        loop.call_soon_threadsafe(stop.set)
+
+    for number in _SIGNALS:
+        signal.signal(number, handle)  # the loop's own add_signal_handler is missing on Windows
+    return stop

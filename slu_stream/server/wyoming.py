@@ -1,0 +1,171 @@
+"""The Wyoming protocol: a speech-to-text service and an intent service on one port."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+from typing import Any, cast
+
+from wyoming import info
+from wyoming.asr import Transcribe, Transcript
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.error import Error
+from wyoming.event import Event, Eventable, async_read_event, async_write_event
+from wyoming.intent import Entity, Intent, NotRecognized, Recognize
+from wyoming.ping import Ping, Pong
+
+from slu_stream.errors import SluError
+from slu_stream.model import Model
+from slu_stream.server.capacity import LAST_WAIT, Capacity, Line
+from slu_stream.server.messages import explain, read_context, read_object
+from slu_stream.server.settings import MAX_MESSAGE
+from slu_stream.server.transcription import Transcription
+
+
+async def start(model: Model, capacity: Capacity) -> asyncio.Server:
+    description = _describe(model)
+
+    async def handle(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(OSError):  # the client has gone, or takes nothing
+            if (status := capacity.status()) != "ok":
+                await _close(reader, writer, Error(f"the server is {status}", status))
+            else:
+                with capacity.line() as line:
+                    error = await _Conversation(model, capacity, description, line, reader, writer).run()
+                    await _close(reader, writer, error)
+        writer.transport.abort()
+
+    settings = capacity.settings
+    return await asyncio.start_server(handle, settings.host, settings.wyoming_port, limit=MAX_MESSAGE)
+
+
+def _describe(model: Model) -> info.Info:
+    about: dict[str, Any] = {
+        "attribution": info.Attribution("slu-stream", ""),
+        "installed": True,
+        "version": version("slu-stream"),
+    }
+    program = {"name": "slu-stream", "description": "slu-stream", **about}
+    bundle = {"name": model.name, "description": model.name, "languages": [model.language], **about}
+    return info.Info(
+        asr=[info.AsrProgram(models=[info.AsrModel(**bundle)], **program)],
+        intent=[info.IntentProgram(models=[info.IntentModel(**bundle)], **program)],
+    )
+
+
+async def _close(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, error: Error | None) -> None:
+    """Read on until the client closes: closing on unread audio would reset it, and lose our last event."""
+    async with asyncio.timeout(LAST_WAIT):
+        if error:
+            await async_write_event(error.event(), writer)
+        writer.write_eof()
+        while await reader.read(MAX_MESSAGE):
+            pass
+        writer.close()
+        await writer.wait_closed()
+
+
+class _BoundedReader:
+    """The library reads as many bytes as a header announces, and takes a bad header for the stream's end."""
+
+    def __init__(self, reader: asyncio.StreamReader) -> None:
+        self._reader = reader
+        self.readline = reader.readline
+
+    async def readexactly(self, size: int) -> bytes:
+        if size > MAX_MESSAGE:
+            raise SluError(f"an event's data and payload may each have {MAX_MESSAGE} bytes at most")
+        return await self._reader.readexactly(size)
+
+    async def read_event(self) -> Event | None:
+        with suppress(AttributeError, KeyError, TypeError, RecursionError, asyncio.IncompleteReadError):
+            if event := await async_read_event(cast(asyncio.StreamReader, self)):
+                return Event(event.type, read_object("data", event.data), event.payload)
+        if self._reader.at_eof():
+            return None
+        raise SluError("this is not a Wyoming event")
+
+
+class _Conversation:
+    def __init__(
+        self,
+        model: Model,
+        capacity: Capacity,
+        description: info.Info,
+        line: Line,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+    ) -> None:
+        self._model, self._settings, self._description = model, capacity.settings, description
+        self._line, self._reader, self._writer = line, _BoundedReader(reader), writer
+        self._transcription: Transcription | None = None
+        self._heard: dict[str, Any] = {}  # the last transcript's frame
+
+    async def run(self) -> Error | None:
+        try:
+            while not self._line.must_end(self._transcription is not None):
+                if (event := await self._line.wait(self._reader.read_event())) is None:
+                    return None
+                await self._handle(event)
+                await asyncio.sleep(0)  # reading from a full buffer never gives the other calls a turn
+        except TimeoutError:
+            if not self._line.stopping:
+                return Error(f"idle for {self._settings.idle:g} seconds", "idle")
+        except ConnectionError:
+            raise
+        except Exception as error:
+            return Error(explain(error), "bad-request" if isinstance(error, SluError) else "internal")
+        if self._transcription:
+            await self._finish()
+        return None
+
+    async def _handle(self, event: Event) -> None:
+        """Events of other kinds are dropped, as the protocol asks."""
+        if AudioChunk.is_type(event.type):
+            transcription = self._transcription or await self._begin({})
+            pcm = transcription.pcm_of(event.data, event.payload or b"")
+            await self._line.feed(transcription.feed, pcm, transcription.rate)
+        elif Transcribe.is_type(event.type):
+            await self._begin(event.data)
+        elif AudioStart.is_type(event.type):
+            if not self._transcription or self._transcription.rate:
+                await self._begin({})
+        elif AudioStop.is_type(event.type):
+            await self._finish()
+        elif Recognize.is_type(event.type):
+            await self._send(await self._line.work(partial(self._recognize, event.data)))
+        elif info.Describe.is_type(event.type):
+            await self._send(self._description)
+        elif Ping.is_type(event.type):
+            await self._send(Pong(event.data.get("text")))
+
+    async def _begin(self, request: dict[str, Any]) -> Transcription:
+        self._transcription = await self._line.work(
+            partial(Transcription, self._model, self._settings, request)
+        )
+        return self._transcription
+
+    async def _finish(self) -> None:
+        transcription = self._transcription or await self._begin({})
+        frame = await self._line.work(transcription.finish)
+        self._transcription, self._heard = None, frame.to_dict()
+        context = {**transcription.fields, "frame": self._heard}
+        await self._send(Transcript(frame.text, context=context, language=self._model.language))
+
+    def _recognize(self, request: dict[str, Any]) -> Eventable:
+        """Only an `ok` frame is an intent, since the client will act on it without asking."""
+        text, fields = request.get("text"), read_object("context", request.get("context"))
+        if not isinstance(text, str):
+            raise SluError("recognize needs a text")
+        frame = self._model.understand(text, read_context(fields, self._settings.context))
+        heard = read_object("frame", fields.get("frame")) or self._heard
+        if heard.get("text") == text and heard.get("status") != "ok":  # the doubt lay in the sound
+            return NotRecognized(context={**fields, "frame": heard})
+        context = {**fields, "frame": frame.to_dict()}
+        if frame.status != "ok" or frame.cancelled:
+            return NotRecognized(context=context)
+        entities = [Entity(concept.name, concept.value) for concept in frame.concepts + frame.joined]
+        return Intent(frame.intent.name if frame.intent else self._model.name, entities, context=context)
+
+    async def _send(self, reply: Eventable) -> None:
+        await self._line.wait(async_write_event(reply.event(), self._writer))
