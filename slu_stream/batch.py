@@ -1,24 +1,63 @@
 """Recordings through the streaming path: one at a time, or many at once on any executor."""
 
-from collections.abc import Iterable, Iterator
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+
+import slu_stream
 from slu_stream.asr.endpoint import Pauses
 from slu_stream.audio.blocks import Samples
 from slu_stream.audio.files import open_audio
+from slu_stream.audio.recordings import Recording
+from slu_stream.errors import InputError, SluError
 from slu_stream.frames import Event, Frame
 from slu_stream.listener import Listener, settled
 from slu_stream.model import Model
 from slu_stream.slots import Context
 
+_UNDATED = Context(now=None)
 _USUAL_PAUSES = Pauses()
+_MAX_WAITING = 5000  # finished recordings that wait in memory for an earlier, longer one
+_LOADING = threading.Lock()  # a Dask worker's threads share one model
 
 
-def events_of(listener: Listener, chunks: Iterable[Samples]) -> Iterator[Event]:
-    for chunk in chunks:
-        yield from listener.feed(chunk.tobytes())
-    yield from listener.flush()
+class Step(NamedTuple):
+    """What one chunk of sound led to."""
+
+    samples: Samples
+    events: list[Event]
+    settled: list[Frame]  # the finals, of this step or an earlier one, that can no longer be amended
+
+
+def steps(listener: Listener, chunks: Iterable[Samples]) -> Iterator[Step]:
+    """Feed all the chunks and flush. If they fail part-way, the error comes after the turns before it."""
+    held: list[Frame] = []
+
+    def step(samples: Samples, events: list[Event]) -> Step:
+        held[:] = settled([*held, *events])
+        done = held[:-1] if len(samples) and listener.amendable else held[:]
+        del held[: len(done)]
+        return Step(samples, events, done)
+
+    fault = None
+    try:
+        for chunk in filter(len, chunks):
+            yield step(chunk, listener.feed(chunk))
+    except SluError as error:
+        fault = error
+        listener.mark_lost()
+    yield step(np.zeros(0, np.int16), listener.flush())
+    if fault:
+        raise fault
 
 
 def frames_of_file(
@@ -31,10 +70,94 @@ def frames_of_file(
     """One final frame for each turn in a file. Without a context, relative dates stay unresolved."""
     with open_audio(path, channel) as audio:
         listener = model.listen(
-            audio.rate,
-            source=Path(path).stem,
-            context=context or Context(None),
-            pauses=pauses,
-            partials=False,
+            audio.rate, source=Path(path).stem, context=context or _UNDATED, pauses=pauses, partials=False
         )
-        return list(settled(events_of(listener, audio.chunks)))
+        return [frame for step in steps(listener, audio.chunks) for frame in step.settled]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    recording: Recording
+    events: list[Event]
+    fault: InputError | None = None  # why the recording was not heard to its end
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """How to listen. It is small enough to send to a worker, which loads the model once."""
+
+    models: tuple[str, ...] = ()
+    asr_model: Path | None = None
+    threshold: float | None = None
+    graph: bool | None = None
+    context: Context = _UNDATED
+    pauses: Pauses = _USUAL_PAUSES
+    channel: int | None = None
+    rate: int | None = None  # of audio without a header
+    every_event: bool = False  # else only settled finals
+    run: str = field(
+        default="", repr=False
+    )  # a worker that outlives a run reloads the model when this changes
+
+    def model(self) -> Model:
+        with _LOADING:
+            return _load(self.models, self.asr_model, self.threshold, self.graph, self.run)
+
+    def listener(self, rate: int, source: str, partials: bool) -> Listener:
+        return self.model().listen(
+            rate, source=source, context=self.context, pauses=self.pauses, partials=partials
+        )
+
+    def hear(self, recording: Recording) -> Result:
+        self.model().prepare()  # a fault here is not the recording's
+        events: list[Event] = []
+        try:
+            with recording.open(self.channel, self.rate) as audio:
+                for step in steps(
+                    self.listener(audio.rate, recording.source, self.every_event), audio.chunks
+                ):
+                    events += step.events if self.every_event else step.settled
+        except InputError as fault:
+            return Result(recording, events, fault)
+        return Result(recording, events)
+
+
+@lru_cache(maxsize=1)
+def _load(
+    models: tuple[str, ...], asr_model: Path | None, threshold: float | None, graph: bool | None, _run: str
+) -> Model:
+    return slu_stream.load(list(models), asr_model=asr_model, threshold=threshold, graph=graph)
+
+
+def hear_all(
+    job: Job,
+    recordings: Iterable[Recording],
+    executor: Executor,
+    at_once: int = 64,
+    on_done: Callable[[Result], None] | None = None,
+) -> Iterator[Result]:
+    """Each recording's result, in order, with `at_once` of them in the executor's hands.
+
+    `on_done` gets a result as soon as it is ready, whatever its place.
+    """
+    waiting = iter(recordings)
+    ordered: deque[Future[Result]] = deque()
+    running: set[Future[Result]] = set()
+    try:
+        while True:
+            room = min(at_once - len(running), at_once + _MAX_WAITING - len(ordered))
+            for recording in islice(waiting, room):
+                ordered.append(executor.submit(job.hear, recording))
+                running.add(ordered[-1])
+            if not ordered:
+                return
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            for future in done:
+                result = future.result()
+                if on_done:
+                    on_done(result)
+            while ordered and ordered[0] not in running:
+                yield ordered.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()

@@ -13,6 +13,8 @@ from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Blocker, Samples, to_int16
 from slu_stream.errors import SluError
 
+MUTED = "the microphone gives pure silence; is it muted, or is this program not allowed to use it?"
+
 _BLOCK_SECONDS = 0.02
 _BACKLOG_SECONDS = 30  # sound that waits for a busy reader; past this, it is dropped
 _STALL_SECONDS = 3  # a device that sends nothing for this long is gone

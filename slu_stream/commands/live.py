@@ -1,7 +1,6 @@
 """The live view: finished turns scroll up, above the open turn and a level meter."""
 
 import sys
-from collections.abc import Iterable
 from typing import Self
 
 from rich.console import Console, ConsoleOptions, RenderResult
@@ -9,11 +8,12 @@ from rich.live import Live
 from rich.segment import Segment
 from rich.text import Text
 
-from slu_stream.audio.blocks import Samples
+from slu_stream.audio import RATE
 from slu_stream.audio.level import SILENCE, clips, decibels
+from slu_stream.batch import Step
 from slu_stream.commands.messages import printable
 from slu_stream.commands.view import render, show_frames, terminal
-from slu_stream.frames import Event, Frame
+from slu_stream.frames import Frame
 
 _FLOOR = -60.0  # dB at the left end of the meter
 _FALL = 60.0  # dB a second
@@ -21,7 +21,7 @@ _FALL = 60.0  # dB a second
 
 class LiveView:
     def __init__(self, console: Console | None = None) -> None:
-        self.label = ""  # beside the meter: what is being listened to
+        self._label, self._rate = "", RATE
         self._console = console or terminal()
         self._level, self._clipped, self._seconds = SILENCE, False, 0.0
         self._open: Frame | None = None
@@ -40,28 +40,26 @@ class LiveView:
     def __exit__(self, *_: object) -> None:
         self._live.stop()
 
-    def start(self, label: str, *, from_zero: bool = False) -> None:
-        """Name what is heard from now on."""
-        self.label, self._level = label, SILENCE
-        if from_zero:
-            self._seconds = 0.0
+    def begin(self, label: str, rate: int, seconds: float | None = 0.0) -> None:
+        """Name what is heard from now on, and set the clock, or with None let it run on."""
+        self._label, self._rate, self._level = label, rate, SILENCE
+        if seconds is not None:
+            self._seconds = seconds
 
-    def hear(self, samples: Samples, rate: int) -> None:
-        seconds = len(samples) / rate
+    def show(self, step: Step) -> None:
+        """The newest frame stays at the bottom, where it can still change, until it is settled."""
+        seconds = len(step.samples) / self._rate
         self._seconds += seconds
-        self._level = max(decibels(samples), self._level - _FALL * seconds)
-        self._clipped = clips(samples)
-
-    def show(self, events: Iterable[Event], settled: list[Frame]) -> None:
-        """The newest frame stays at the bottom, where it can still change, until it is in `settled`."""
-        for event in events:
+        self._level = max(decibels(step.samples), self._level - _FALL * seconds)
+        self._clipped = clips(step.samples)
+        for event in step.events:
             if isinstance(event, Frame):
                 self._open = event
-        if any(frame is self._open for frame in settled):
+        if not len(step.samples) or any(frame is self._open for frame in step.settled):
             self._open = None
-        if settled:
+        if step.settled:
             self._live.refresh()
-            show_frames(settled, self._console)
+            show_frames(step.settled, self._console)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if frame := self._open:
@@ -79,7 +77,7 @@ class LiveView:
         return Text.assemble(
             ("█" * lit, "red" if self._clipped else "green"),
             ("░" * (cells - lit), "dim"),
-            (f" {self._level:3.0f} dB  {minutes}:{seconds:02}  {printable(self.label)}", "dim"),
+            (f" {self._level:3.0f} dB  {minutes}:{seconds:02}  {printable(self._label)}", "dim"),
             no_wrap=True,
             overflow="ellipsis",
         )

@@ -23,7 +23,7 @@ ShortPause = Annotated[
 LongPause = Annotated[float, _seconds("--long-pause", "The silence that ends an unfinished sentence.")]
 Amend = Annotated[
     float,
-    _seconds("--amend-window", "Speech this soon after a final frame goes on with its turn."),
+    _seconds("--amend-window", "Speech this soon after a turn's last word goes on with it."),
 ]
 NoInput = Annotated[float, _seconds("--no-input", "The wait for speech before a no_input event.")]
 MaxTurn = Annotated[float, _seconds("--max-turn", "The longest turn.")]

@@ -1,0 +1,113 @@
+"""`slu-stream mic`: the microphone to frames, while the person speaks."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
+from typing import Annotated
+
+import typer
+
+import slu_stream
+from slu_stream.asr.endpoint import Pauses
+from slu_stream.audio import RATE
+from slu_stream.audio.blocks import Samples
+from slu_stream.audio.microphone import MUTED, DeviceGone, Microphone, choose, input_devices
+from slu_stream.batch import Step, steps
+from slu_stream.commands import devices, options, pauses
+from slu_stream.commands.live import LiveView
+from slu_stream.commands.messages import say
+from slu_stream.commands.process import Stop, only_our_messages
+from slu_stream.commands.progress import downloads
+from slu_stream.formats.writers import json_line
+from slu_stream.listener import Listener
+
+_MUTED_SECONDS = 5
+
+
+def command(
+    model: options.Models = None,
+    device: devices.Device = None,
+    list_devices: Annotated[
+        bool, typer.Option("--list-devices", "--list", help="List the microphones, and stop.")
+    ] = False,
+    json: Annotated[
+        bool, typer.Option("--json", help="Write every event as JSON, even to a terminal.")
+    ] = False,
+    reconnect: Annotated[
+        bool, typer.Option(help="Wait for a microphone that goes away to come back, rather than fail.")
+    ] = True,
+    asr_model: options.AsrModel = None,
+    graph: options.Graph = None,
+    threshold: options.Threshold = None,
+    now: options.Now = None,
+    timezone: options.Timezone = None,
+    expect: options.Expect = None,
+    short_pause: pauses.ShortPause = pauses.USUAL.short,
+    long_pause: pauses.LongPause = pauses.USUAL.long,
+    amend: pauses.Amend = pauses.USUAL.amend,
+    no_input: pauses.NoInput = pauses.USUAL.no_input,
+    max_turn: pauses.MaxTurn = pauses.USUAL.max_turn,
+) -> None:
+    """Listen to the microphone, and show each frame filling in as you speak. Ctrl-C stops."""
+    is_viewed = sys.stdout.isatty() and not json
+    if list_devices:
+        return devices.show_all(is_viewed)
+    context = options.context(now, timezone, expect, live=True)
+    waits = Pauses(short_pause, long_pause, amend, no_input, max_turn)
+    loaded = slu_stream.load(model or [], asr_model=asr_model, threshold=threshold, graph=graph)
+    loaded.check(context)
+    choose(input_devices(), device)  # before a download that would be for nothing
+    with downloads():
+        loaded.prepare()
+    listener = loaded.listen(RATE, source="mic", context=context, pauses=waits)
+    with (
+        only_our_messages(),
+        Stop() as stop,
+        closing(Microphone(device)) as microphone,
+        LiveView() if is_viewed else nullcontext() as view,
+    ):
+        while _follow(microphone, listener, view, stop, reconnect):
+            if view:
+                view.begin("waiting for the microphone", RATE, None)
+            if not microphone.wait_for_return(stop.asked):
+                break
+            say("the microphone is back")
+
+
+def _follow(
+    microphone: Microphone, listener: Listener, view: LiveView | None, stop: Stop, reconnect: bool
+) -> bool:
+    """Listen until asked to stop, or until the device goes, which gives True."""
+    label = f"listening to {microphone.device.name}; Ctrl-C stops"
+    if view:
+        view.begin(label, RATE, None)
+    else:
+        say(label)
+    try:
+        for step in steps(listener, _sound(microphone, listener, stop)):
+            (view.show if view else _write)(step)
+    except DeviceGone as error:
+        if not reconnect:
+            raise
+        say(f"{error}; waiting for it to come back")
+        return True
+    return False
+
+
+def _sound(microphone: Microphone, listener: Listener, stop: Stop) -> Iterator[Samples]:
+    silent: float | None = 0.0  # seconds, until there is any sound or the notice has been given
+    for piece in microphone.pieces(stop.asked):
+        if piece.lost:
+            listener.mark_lost()
+        if silent is not None:
+            silent = None if piece.samples.any() else silent + len(piece.samples) / RATE
+            if silent and silent > _MUTED_SECONDS:
+                say(MUTED)
+                silent = None
+        yield piece.samples
+
+
+def _write(step: Step) -> None:
+    if step.events:
+        sys.stdout.buffer.write(b"".join(map(json_line, step.events)))
+        sys.stdout.buffer.flush()
