@@ -132,8 +132,15 @@ def _formats(names: list[str], has_asr: bool) -> tuple[str | None, str | None]:
 
 
 def _files(*paths: Path | str | None) -> list[Path]:
+    """Every file that may have been read. One of a split's files stands for the others too."""
     given = [Path(path) for path in paths if path]
-    return [file for path in given for file in (path.rglob("*") if path.is_dir() else [path])]
+    given += [path.parent for path in given if path.name.startswith("seq.")]
+    return [
+        file
+        for path in given
+        for file in (path.rglob("*") if path.is_dir() else [path])
+        if file.suffix != ".html" or file == path
+    ]
 
 
 def _label(name: Path | str) -> str:

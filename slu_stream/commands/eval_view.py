@@ -12,9 +12,9 @@ from slu_stream.scoring.mistakes import CAUSES, Mistake, aligned_words
 from slu_stream.scoring.turns import Turn
 
 
-def show(evaluation: Evaluation, errors: int) -> None:
+def show(evaluation: Evaluation, errors: int, console: Console | None = None) -> None:
     """`errors` is how many rows and examples of each kind to show. Scores come last, to stay in sight."""
-    console = terminal()
+    console = console or terminal()
     for cause, label in CAUSES.items():
         if turns := evaluation.examples(cause)[:errors]:
             console.print(Text(label, "bold"))

@@ -1,20 +1,24 @@
 """`slu-stream tag`: what a recogniser or a typist wrote, to frames."""
 
+import signal
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
 from slu_stream.commands import options
 from slu_stream.commands.messages import say
-from slu_stream.commands.tag_batches import Pipeline, Tagged, Task, load_model, workers
+from slu_stream.commands.tag_batches import Pipeline, Tagged, Task, load_model
 from slu_stream.errors import InputError, SluError
 from slu_stream.formats.hypotheses import FORMATS, check_format, source_names
 from slu_stream.formats.lines import is_stdin
 from slu_stream.formats.output import open_output
 from slu_stream.formats.writers import OutputFormat, Writer, format_for
-from slu_stream.model import Model
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def command(
@@ -53,9 +57,10 @@ def command(
     loaded = load_model(names, threshold)
     loaded.check(context)
     is_viewed = not (output or to or json) and sys.stdout.isatty()
-    writer = Writer(to or ("jsonl" if json else format_for(output)), _columns(loaded))
+    writer = Writer.for_slots(to or ("jsonl" if json else format_for(output)), loaded.slots)
     task = Task(names, threshold, context, None if is_viewed else writer)
-    with open_output(output, files) as stream, workers(jobs) as pool:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no draft of the output is left
+    with _workers(jobs) as pool, open_output(output, files) as stream:
         stream.write(writer.header())
         results = _Results(stream)
         pipeline = Pipeline(task, results.take, pool, jobs)
@@ -73,9 +78,12 @@ def command(
         raise SluError(f"{results.written:,} written, and {results.faults:,} left out for the reasons above")
 
 
-def _columns(model: Model) -> tuple[str, ...]:
-    wholes = {slot.part_of for slot in model.slots.values() if slot.part_of}
-    return tuple(sorted(wholes.union(model.slots)))
+def _workers(jobs: int) -> AbstractContextManager["Executor | None"]:
+    if jobs == 1:
+        return nullcontext()
+    from slu_stream.commands.workers import processes  # slow to import
+
+    return processes(jobs)
 
 
 class _Results:

@@ -1,10 +1,8 @@
 """The work of `tag`: records go in batches to a model, here or in other processes, and come back in order."""
 
 import gc
-import signal
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -135,21 +133,3 @@ def _size(record: Record) -> int:
         for part in parts
         if isinstance(part, str | list)
     )
-
-
-@contextmanager
-def workers(jobs: int) -> Iterator["Executor | None"]:
-    """Processes for `--jobs`, or None for one job, which needs none."""
-    if jobs == 1:
-        yield None
-        return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield pool
-    except BrokenProcessPool:
-        raise SluError("a worker process was killed, perhaps for want of memory; try fewer --jobs") from None
-    finally:
-        pool.shutdown(cancel_futures=True)

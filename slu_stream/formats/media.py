@@ -60,8 +60,8 @@ def _turns(path: Path) -> Iterator[tuple[str, list[ElementTree.Element]]]:
         raise InputError(path, 1, f"invalid XML: {error}") from None
     for number, dialogue in enumerate(root.iter("dialogue"), 1):
         name = dialogue.get("id", f"{path.stem}_{number}")
-        for place, turn in enumerate(dialogue.iterfind("turn"), 1):
-            annotation = turn.find("semAnnotation[@withContext='false']")
+        for place, turn in enumerate(dialogue.iter("turn"), 1):
+            annotation = turn.find(".//semAnnotation[@withContext='false']")
             if turn.get("speaker") == "spk" and annotation is not None:
                 own = turn.get("id", str(place))
                 yield own if own.startswith(f"{name}_") else f"{name}_{own}", list(annotation.iter("sem"))

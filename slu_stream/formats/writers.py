@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +12,7 @@ from slu_stream.corpus import Span, tags_of
 from slu_stream.formats.lines import StrPath, plain_name
 from slu_stream.formats.tables import FORMULA_STARTS
 from slu_stream.frames import Concept, Event, Frame
+from slu_stream.slots import Slot
 
 OutputFormat = Literal["jsonl", "conll", "csv"]
 
@@ -32,6 +33,13 @@ def format_for(path: StrPath | None) -> OutputFormat:
 class Writer:
     format: OutputFormat = "jsonl"
     slots: tuple[str, ...] = ()  # CSV gives each a column
+
+    @classmethod
+    def for_slots(cls, format: OutputFormat, slots: Mapping[str, Slot]) -> "Writer":
+        """With a column for each slot, and for each whole that slots are parts of."""
+        return cls(
+            format, tuple(sorted({slot.part_of for slot in slots.values() if slot.part_of}.union(slots)))
+        )
 
     def header(self) -> bytes:
         if self.format != "csv":

@@ -98,7 +98,10 @@ def test_columns_in_each_spelling(write, content):
 
 
 def test_a_third_column_gives_values(write):
-    content = "# id = a\n# intent = book\nje commande-B réservation\nréserve commande-I _\n# null null\nune nombre-B 1\n"
+    content = (
+        "# id = a\n# intent = book\n"
+        "je commande-B réservation\nréserve commande-I _\n# null null\nune nombre-B 1\n"
+    )
     [example] = read_corpus(write("data.txt", content)).train
     assert (example.id, example.intent, example.text) == ("a", "book", "je réserve # une")
     assert example.spans == (Span("commande", 0, 2, "réservation"), Span("nombre", 3, 4, "1"))

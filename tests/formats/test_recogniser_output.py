@@ -62,7 +62,8 @@ SAMPLES = {
         COUNTED,
     ),
     "srt without blank lines": (
-        "1\n00:00:00,500 --> 00:00:02,750\nto montréal please\n2\n00:00:03,000 --> 00:00:04,000\nfares on friday",
+        "1\n00:00:00,500 --> 00:00:02,750\nto montréal please\n"
+        "2\n00:00:03,000 --> 00:00:04,000\nfares on friday",
         COUNTED,
     ),
     "vtt": (
@@ -72,7 +73,8 @@ SAMPLES = {
     ),
     "csv": ("id,text\nutt_a,to montréal please\nutt_b,fares on friday\n", NAMED),
     "csv from a spreadsheet": (
-        'Calls in May;;\n;;\nUtt ID;Agent; Transcript \nutt_a;x;"to montréal\nplease"\n;;\nutt_b;y;fares on friday\n',
+        "Calls in May;;\n;;\nUtt ID;Agent; Transcript \n"
+        'utt_a;x;"to montréal\nplease"\n;;\nutt_b;y;fares on friday\n',
         NAMED,
     ),
     "tsv": ("speaker\tsentence\nx\tto montréal please\ny\tfares on friday\n", COUNTED),
