@@ -1,1 +1,55 @@
-"""Streaming speech to intents and typed values."""
+"""Streaming speech to intents and typed values.
+
+>>> import slu_stream
+>>> frame = slu_stream.load("flights").understand("flights to boston on friday")
+>>> [(concept.name, concept.value) for concept in frame.concepts]
+[('toloc.city_name', 'boston'), ('depart_date.day_name', 'friday')]
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from slu_stream.errors import SluError
+from slu_stream.frames import Concept, Event, Frame, Hypothesis, Intent, Signal, Word
+from slu_stream.slots import Context
+
+if TYPE_CHECKING:
+    from slu_stream import values
+    from slu_stream.asr.endpoint import Pauses
+    from slu_stream.listener import Listener, settled
+    from slu_stream.model import Model, load
+
+__all__ = [
+    "Concept",
+    "Context",
+    "Event",
+    "Frame",
+    "Hypothesis",
+    "Intent",
+    "Listener",
+    "Model",
+    "Pauses",
+    "Signal",
+    "SluError",
+    "Word",
+    "load",
+    "settled",
+    "values",
+]
+
+# These bring in numpy, ONNX Runtime or Vosk, so they are imported when first asked for.
+_HOMES = {
+    "Listener": "listener",
+    "settled": "listener",
+    "Model": "model",
+    "load": "model",
+    "Pauses": "asr.endpoint",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "values":
+        return import_module(f"{__name__}.values")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -64,7 +64,7 @@ class Concept:
     confidence: float | None = None
     readings: tuple[Any, ...] = ()  # every possible value, likeliest first, when there are several
     replaces: tuple[int, int] | None = None  # the span of the concept that this one corrects
-    reason: str | None = None  # why it is withdrawn: "corrected", "negated" or "cancelled"
+    reason: str | None = None  # why it is withdrawn: "corrected", "negated", "repeated" or "cancelled"
 
     def to_dict(self) -> dict[str, Any]:
         fields = {

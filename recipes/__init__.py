@@ -1,0 +1,1 @@
+"""Recipes: how each corpus is fetched, prepared, trained on and scored."""

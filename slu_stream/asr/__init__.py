@@ -1,0 +1,1 @@
+"""Speech recognition: Vosk, its models, the domain graph and end-pointing."""

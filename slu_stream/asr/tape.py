@@ -1,0 +1,31 @@
+"""The last stretch of a stream's audio, for decoding again."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from slu_stream.audio import RATE
+from slu_stream.audio.blocks import Samples
+
+
+class Tape:
+    def __init__(self, seconds: float, block_size: int) -> None:
+        self._blocks: deque[Samples] = deque(maxlen=math.ceil(seconds * RATE / block_size))
+        self._count = 0
+
+    @property
+    def clock(self) -> float:
+        """Seconds recorded since the stream began."""
+        return self._count / RATE
+
+    def record(self, block: Samples) -> None:
+        self._blocks.append(block)
+        self._count += len(block)
+
+    def play(self, start: float, end: float = math.inf) -> tuple[float, Samples]:
+        """What is still held of a stretch, and the time at which that begins."""
+        held = np.concatenate([np.zeros(0, np.int16), *self._blocks])
+        origin = self._count - len(held)
+        first = max(round(start * RATE), origin)
+        return first / RATE, held[first - origin : max(round(min(end, self.clock) * RATE) - origin, 0)]

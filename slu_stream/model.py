@@ -1,0 +1,139 @@
+"""The public face of a bundle."""
+
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from types import EllipsisType
+from typing import TYPE_CHECKING
+
+from slu_stream.asr.endpoint import Pauses
+from slu_stream.frames import Frame, Hypothesis
+from slu_stream.slots import Context, Slot
+from slu_stream.tagging.bundle import Bundle
+from slu_stream.understanding import Understanding
+
+if TYPE_CHECKING:
+    from slu_stream.listener import Listener
+    from slu_stream.recognition import Recognition
+
+Location = str | os.PathLike[str]
+
+DEFAULT = "flights"
+_NO_CONTEXT = Context()
+_USUAL_PAUSES = Pauses()
+
+
+class Model:
+    """A loaded bundle. Any number of threads and listeners may share it."""
+
+    def __init__(
+        self, bundles: Sequence[Bundle], asr_model: Path | None, threshold: float | None, graph: bool | None
+    ) -> None:
+        self._bundle, self._asr_model, self._graph = bundles[0], asr_model, graph
+        self._understanding = Understanding(bundles, threshold)
+        self._recognition: Recognition | None = None
+        self._lock = threading.Lock()
+        self.folders = tuple(bundle.folder for bundle in bundles)
+        self.name = "+".join(folder.resolve().name for folder in self.folders)
+        self.language = self._understanding.language
+        self.intents = list(self._bundle.manifest.labels.intents)
+
+    @property
+    def slots(self) -> Mapping[str, Slot]:
+        return self._understanding.slots
+
+    def check(self, context: Context) -> None:
+        """Raise SluError if `context` names a slot that the bundle lacks."""
+        self._understanding.check(context)
+
+    def understand(
+        self,
+        utterance: str | Hypothesis,
+        context: Context | None = None,
+        *,
+        expect: str | None = None,
+        now: datetime | EllipsisType | None = ...,
+        values: Mapping[str, Sequence[str]] | None = None,
+    ) -> Frame:
+        """The frame of typed text or of a recogniser's words. The keywords change those fields of `context`."""
+        context = context or _NO_CONTEXT
+        if expect is not None or now is not ... or values is not None:
+            moment = context.now if now is ... else now
+            context = replace(
+                context, expect=expect or context.expect, now=moment, values=values or context.values
+            )
+        hypothesis = Hypothesis.from_text(utterance) if isinstance(utterance, str) else utterance
+        return self.understand_many([hypothesis], context)[0]
+
+    def understand_many(
+        self, hypotheses: Sequence[Hypothesis], context: Context | None = None
+    ) -> list[Frame]:
+        """A frame for each hypothesis. A few hundred at a time is several times quicker than one by one."""
+        self.check(context := context or _NO_CONTEXT)
+        return self._understanding.frames(hypotheses, context)
+
+    def add_values(self, values: Mapping[str, Sequence[str]]) -> None:
+        """List more values for every caller, without training. Listeners hear them from their next turn."""
+        with self._lock:
+            self._understanding.add_values(values)
+            if self._recognition:
+                self._recognition.fit(self.slots)
+
+    def prepare(self) -> None:
+        """Find the Vosk model and load the graph now, rather than at the first `listen`."""
+        self._prepared()
+
+    def _prepared(self) -> "Recognition":
+        from slu_stream.recognition import Recognition  # text alone needs no Vosk
+
+        with self._lock:
+            if self._recognition is None:
+                self._recognition = Recognition(self._bundle, self.slots, self._asr_model, self._graph)
+            return self._recognition
+
+    def listen(
+        self,
+        sample_rate: float = 16000,
+        *,
+        source: str | None = None,
+        context: Context | None = None,
+        expect: str | None = None,
+        pauses: Pauses = _USUAL_PAUSES,
+        partials: bool = True,
+        alternatives: int = 0,
+        phrases: Sequence[str] = (),
+    ) -> "Listener":
+        """A listener for one audio stream. `phrases` are favoured when the recogniser is in doubt."""
+        from slu_stream.listener import Listener
+
+        context = context or _NO_CONTEXT
+        return Listener(
+            self._understanding,
+            self._prepared(),
+            sample_rate,
+            source=source,
+            context=replace(context, expect=expect or context.expect),
+            pauses=pauses,
+            partials=partials,
+            alternatives=alternatives,
+            phrases=phrases,
+        )
+
+
+def load(
+    model: Location | Sequence[Location] | None = DEFAULT,
+    *,
+    asr_model: Location | None = None,
+    threshold: float | None = None,
+    graph: bool | None = None,
+) -> Model:
+    """Load a ready-made bundle by name, a bundle's folder, or a list of either as a consensus.
+
+    A frame needs the confidence `threshold` to be ok. `graph` chooses between the bundle's own
+    recognition graph and Vosk's general one.
+    """
+    names = [model] if isinstance(model, str | os.PathLike) else list(model or [DEFAULT])
+    return Model([Bundle(name) for name in names], Path(asr_model) if asr_model else None, threshold, graph)

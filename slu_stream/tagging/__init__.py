@@ -1,0 +1,1 @@
+"""Loading a bundle, running its network, and decoding tags."""

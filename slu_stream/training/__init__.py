@@ -1,0 +1,1 @@
+"""Networks, the trainer, augmentation and export. torch lives here."""

@@ -1,0 +1,177 @@
+"""Training the compact network, which is the default architecture."""
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from slu_stream.features.categories import Gazetteer, kind_of
+from slu_stream.features.lexical import MARKS, VECTOR, WORD, Sentence
+from slu_stream.tagging.bundle import write_json
+from slu_stream.tagging.compact import LEXICON, NETWORK, TRANSITIONS
+from slu_stream.tagging.decoding import decode
+from slu_stream.tagging.labels import Labels, Reading, by_length
+from slu_stream.training.compact_network import CompactNetwork, Probabilities, Scores, crf_loss
+from slu_stream.training.export import to_onnx
+from slu_stream.training.language import load_pack
+from slu_stream.training.samples import Sample
+from slu_stream.training.system import Options, Setup, System, mixed_precision
+from slu_stream.training.vocabulary import build_lexicon, phrase_counts
+
+
+@dataclass(frozen=True)
+class CompactOptions(Options):
+    epochs: int = 24
+    patience: int = 12
+    batch_size: int = 64
+    learning_rate: float = 4e-3
+    swap: float = 0.4
+    talk: float = 0.15
+    prefixes: float = 0.05
+    asr_errors: float = 0.25
+    negatives: float = 0.1
+    transcripts: float = 0.5
+    width: int = 96
+    hidden: int = 96
+    layers: int = 1
+    dropout: float = 0.3
+    vectors: bool = True  # use the language's pretrained word vectors
+    crf: bool = True
+    error_tags: float = 0.0  # the weight of also learning which words were misheard
+
+
+def targets(labels: Labels, batch: Sequence[Sample]) -> tuple[Tensor, Tensor, Tensor]:
+    """A batch's tag numbers, and the wanted probabilities of its tags and intents. Negatives want none."""
+    numbers = np.array([labels.numbers(sample.spans, len(sample.tokens)) for sample in batch])
+    tags = np.zeros((*numbers.shape, len(labels.tags)), np.float32)
+    np.put_along_axis(tags, numbers[..., None], 1, axis=2)
+    intents = np.zeros((len(batch), len(labels.intents) or 1), np.float32)
+    for row, sample in enumerate(batch):
+        if not sample.in_domain:
+            tags[row] = 0
+        elif sample.teacher is not None:
+            tags[row], intents[row] = sample.teacher
+        elif sample.intent is not None:
+            intents[row, labels.intents.index(sample.intent)] = 1
+    return torch.from_numpy(numbers), torch.from_numpy(tags), torch.from_numpy(intents)
+
+
+def cross_entropy(scores: Tensor, wanted: Tensor) -> Tensor:
+    return -(scores.float().log_softmax(dim=-1) * wanted).sum()
+
+
+class CompactSystem(System):
+    defaults = CompactOptions()
+    options: CompactOptions
+
+    @classmethod
+    def options_for(cls, size: int, generated: bool) -> Options:
+        if generated:
+            return replace(
+                cls.defaults,
+                epochs=12,
+                epoch_size=8000,
+                swap=0.7,
+                talk=0.75,
+                negatives=0.4,
+                dropout=0.2,
+                crf=False,
+            )
+        if size < 2000:  # a small corpus is seen many times over, so more of it must be new each time
+            return replace(cls.defaults, epoch_size=3000, swap=0.7, talk=0.3)
+        return cls.defaults
+
+    def __init__(self, options: CompactOptions, setup: Setup) -> None:
+        super().__init__(options, setup)
+        pack = load_pack(setup.language)
+        known = len(pack.words) if options.vectors else 0
+        self.lexicon = build_lexicon(setup, vectors=pack.words[:known])
+        self._gazetteer = self.lexicon.gazetteer
+        self._annotated = phrase_counts(setup)
+        self.network = CompactNetwork(
+            setup.labels,
+            len(self.lexicon.features),
+            torch.from_numpy(pack.vectors[:known]),
+            *(options.width, options.hidden, options.layers, options.dropout),
+        )
+        counts = Counter(f"word {token}" for sample in setup.train for token in sample.tokens)
+        self._forget = torch.tensor([0] + [0.04 + 1 / (2 + counts[name]) for name in self.lexicon.features])
+        self._legal = torch.from_numpy(setup.labels.legal)
+
+    def batches(self, samples: Sequence[Sample], rng: Random) -> list[list[Sample]]:
+        # New sentences have values that no list holds, so each epoch goes without some, mostly rare ones.
+        closed = {kind_of(name) for name, slot in self.setup.slots.items() if not slot.open}
+        self.lexicon.gazetteer = Gazetteer(
+            {
+                phrase: kinds
+                for phrase, kinds in self._gazetteer.phrases.items()
+                if kinds[0] in closed
+                or rng.random() > 0.05 + 0.8 / max(self._annotated[phrase, kinds[0]], 1) ** 1.5
+            }
+        )
+        return super().batches(samples, rng)
+
+    def _noisy_features(self, batch: Sequence[Sample]) -> Tensor:
+        """Features with some words made to look unseen: rare ones most of all."""
+        features = torch.from_numpy(self.lexicon.encode([sample.sentence for sample in batch])).long()
+        chance = torch.rand(features.shape[:2])
+        forget = self._forget[features[..., WORD]]
+        features[..., WORD] *= chance > forget
+        features[..., VECTOR] *= chance > forget / 4
+        features[..., WORD + 1 : -MARKS - 1] *= torch.rand(features[..., WORD + 1 : -MARKS - 1].shape) > 0.15
+        return features
+
+    def loss(self, batch: Sequence[Sample]) -> Tensor:
+        with mixed_precision():
+            scores: Scores = self.network(self._noisy_features(batch))
+        numbers, tags, intents = targets(self.setup.labels, batch)
+        belongs = torch.tensor([float(sample.in_domain) for sample in batch])
+        loss = cross_entropy(scores.intents, intents)
+        loss += functional.binary_cross_entropy_with_logits(
+            scores.in_domain.float(), belongs, reduction="sum"
+        )
+        if self.options.crf:  # the tags' own loss stays, so that their probabilities can be read alone
+            chain = crf_loss(scores.tags.float(), numbers, self.network.transitions + self._legal)
+            annotated = torch.tensor([float(sample.in_domain and sample.teacher is None) for sample in batch])
+            loss += 0.5 * (chain * annotated).sum()
+            tags *= (1 - 0.5 * annotated)[:, None, None]
+        loss += cross_entropy(scores.tags, tags)
+        if self.options.error_tags:
+            wrong = torch.tensor([sample.errors or [False] * len(sample.tokens) for sample in batch]).float()
+            misheard = functional.binary_cross_entropy_with_logits(
+                scores.errors.float(), wrong, reduction="sum"
+            )
+            loss += self.options.error_tags * misheard
+        return loss / self.options.batch_size
+
+    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+        self.lexicon.gazetteer = self._gazetteer
+        network, transitions = (
+            Probabilities(self.network),
+            (self.network.transitions.data + self._legal).numpy(),
+        )
+
+        def read_batch(batch: Sequence[Sentence]) -> list[Reading]:
+            outputs = network(torch.from_numpy(self.lexicon.encode(batch)))
+            return decode(self.setup.labels, transitions, *(output.numpy() for output in outputs))
+
+        return by_length(sentences, read_batch)
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        self.lexicon.gazetteer = self._gazetteer
+        network = deepcopy(self.network)
+        network.shrink()
+        features = torch.from_numpy(self.lexicon.encode([Sentence(["a", "b", "c"])]))
+        exported = to_onnx(Probabilities(network), {"features": features}, ("tags", "intents", "in_domain"))
+        (folder / NETWORK).write_bytes(exported)
+        (folder / TRANSITIONS).write_bytes(network.transitions.data.numpy().astype("<f4").tobytes())
+        write_json(folder / LEXICON, self.lexicon.to_dict())
+        return {}

@@ -1,0 +1,84 @@
+"""A corpus's labels, and what its sentences show about each slot."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from slu_stream.corpus import Corpus, Example
+from slu_stream.features.categories import kind_of
+from slu_stream.slots import ListedValue, Slot
+from slu_stream.tagging.labels import Labels
+from slu_stream.text import tokenise
+from slu_stream.training.samples import Sample
+from slu_stream.training.system import Setup
+
+_REPEATS = 0.05  # a slot filled twice in this share of its sentences takes several values
+_OFTEN_NEW = 0.2
+
+
+def labels_of(examples: Sequence[Example]) -> Labels:
+    concepts = {span.name for example in examples for span in example.spans}
+    return Labels(sorted(concepts), sorted({e.intent for e in examples if e.intent is not None}))
+
+
+def slot_uses(samples: Sequence[Sample]) -> dict[str, Counter[str]]:
+    """How often each intent has each slot."""
+    uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for sample in samples:
+        if sample.intent is not None:
+            uses[sample.intent].update(span.name for span in sample.spans)
+    return dict(uses)
+
+
+def unlisted_slots(setup: Setup) -> list[str]:
+    """The open slots that a domain file declares, or whose values in a corpus often have a word seen only once."""
+    free = [name for name, slot in setup.slots.items() if slot.open and not slot.type]
+    if setup.generated:
+        return free
+    words = Counter(token for sample in setup.train for token in sample.tokens)
+    novel: defaultdict[str, list[bool]] = defaultdict(list)
+    for sample in setup.train:
+        for span in sample.spans:
+            novel[kind_of(span.name)].append(any(words[t] == 1 for t in sample.tokens[span.start : span.end]))
+    return [name for name in free if sum(seen := novel[kind_of(name)]) > max(_OFTEN_NEW * len(seen), 2)]
+
+
+def infer_slots(corpus: Corpus, lang: str) -> dict[str, Slot]:
+    """Declared slots, completed from the training sentences. A domain file's are complete already."""
+    if corpus.generated:
+        return {name: corpus.slots.get(name, Slot(open=True)) for name in labels_of(corpus.train).concepts}
+    uses: Counter[str] = Counter()
+    repeats: Counter[str] = Counter()
+    meanings: defaultdict[str, defaultdict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    given: set[str] = set()
+    for example in corpus.train:
+        phrases = defaultdict(set)
+        for span in example.spans:
+            written = " ".join(word.word for word in example.words[span.start : span.end])
+            phrase = " ".join(tokenise(written, lang))
+            phrases[span.name].add(phrase)
+            meanings[kind_of(span.name)][phrase][written if span.value is None else str(span.value)] += 1
+            if span.value is not None:
+                given.add(span.name)
+        uses.update(phrases.keys())
+        repeats.update(name for name, said in phrases.items() if len(said) > 1)
+    slots = {}
+    for name in sorted(uses):
+        slot = corpus.slots.get(name, Slot(open=True))
+        if name in given or (slot.open and not slot.type):
+            slot = replace(slot, values=_with_learned(slot.values, meanings[kind_of(name)], lang))
+        slots[name] = replace(slot, multiple=slot.multiple or repeats[name] >= _REPEATS * uses[name])
+    return slots
+
+
+def _with_learned(
+    declared: Sequence[ListedValue], meanings: Mapping[str, Counter[str]], lang: str
+) -> tuple[ListedValue, ...]:
+    """Add each phrase under its commonest value: the corpus's own, or else its commonest spelling."""
+    taken = {" ".join(tokenise(text, lang)) for listed in declared for text in (listed.value, *listed.say)}
+    table = {listed.value: list(listed.say) for listed in declared}
+    for phrase, counts in sorted(meanings.items()):
+        if phrase and phrase not in taken:
+            [(value, _)] = counts.most_common(1)
+            table.setdefault(value, []).extend([phrase] if phrase != " ".join(tokenise(value, lang)) else [])
+    return tuple(ListedValue(value, tuple(say)) for value, say in table.items())

@@ -1,0 +1,77 @@
+"""New sentences from old ones, by putting other values in their slots."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from random import Random
+
+from slu_stream import values
+from slu_stream.asr.graph import listed_phrases
+from slu_stream.corpus import Span
+from slu_stream.features.categories import kind_of
+from slu_stream.training.language import load_pack
+from slu_stream.training.samples import Sample
+from slu_stream.training.system import Setup
+
+_RICH = 8  # an open slot with this many values is expected to meet new ones
+
+
+class Swapper:
+    def __init__(self, setup: Setup) -> None:
+        self._lang, self._slots, self._pack = setup.language, setup.slots, load_pack(setup.language)
+        seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for sample in setup.train:
+            for span in sample.spans:
+                seen[kind_of(span.name)][sample.phrase(span)] += 1
+        for name, slot in setup.slots.items():
+            seen[kind_of(name)].update(set(listed_phrases(slot, self._lang)) - set(seen[kind_of(name)]))
+        # Square roots flatten the counts, so that rare values come up too.
+        self._pools = {
+            kind: [
+                phrase.split() for phrase, count in sorted(counts.items()) for _ in range(round(count**0.5))
+            ]
+            for kind, counts in seen.items()
+        }
+        self._novelty = {
+            kind: sum(count == 1 for count in counts.values()) / counts.total()
+            + 0.08 * (len(counts) >= _RICH)
+            for kind, counts in seen.items()
+            if counts
+        }
+        self._generated = setup.generated
+
+    def value(self, name: str, rng: Random) -> list[str]:
+        """A known value of the slot, or one of its type's forms."""
+        slot = self._slots[name]
+        if slot.type and rng.random() < (1 if self._generated else 0.05):
+            return values.say(slot, self._lang, rng) or rng.choice(self._pools[kind_of(name)])
+        return rng.choice(self._pools[kind_of(name)])
+
+    def swap(self, sample: Sample, rng: Random) -> Sample:
+        for span in reversed(sample.spans):
+            if rng.random() < 0.6:
+                sample = self._refill(sample, span, rng)
+        return sample
+
+    def _refill(self, sample: Sample, span: Span, rng: Random) -> Sample:
+        slot, tokens = self._slots[span.name], self.value(span.name, rng)
+        unlisted = 0.6 if self._generated else min(self._novelty[kind_of(span.name)], 0.4)
+        if not slot.type and slot.open and rng.random() < unlisted:
+            tokens = self._like(tokens, rng)
+        elif not slot.type and rng.random() < (0.12 if self._generated else 0.02):
+            # A value added at run time: unknown words, which only the list vouches for.
+            tokens = [self._pack.any_word(rng) for _ in range(rng.choice((1, 1, 2, 2, 3)))]
+            sample = replace(sample, hinted=(*sample.hinted, " ".join(tokens)))
+        return sample.edit(span.start, span.end, tokens, span.name)
+
+    def _like(self, tokens: list[str], rng: Random) -> list[str]:
+        """A value never seen, of the same sort as `tokens`."""
+        position = max(range(len(tokens)), key=lambda index: len(tokens[index]) * rng.random())
+        word = tokens[position]
+        if len(word) <= 2:
+            word = "".join(rng.choices("abcdefghjklmnopqrstuvwxyz", k=len(word)))
+        elif (near := self._pack.neighbours(word)) and rng.random() < 0.7:
+            word = rng.choice(self._pack.neighbours(rng.choice(near)))
+        else:
+            word = self._pack.any_word(rng) + rng.choice(("", "", "o", "ey"))
+        extra = [self._pack.any_word(rng)] if self._generated and rng.random() < 0.3 else []
+        return [*tokens[:position], word, *extra, *tokens[position + 1 :]]

@@ -1,0 +1,102 @@
+"""What the trainer needs from an architecture."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar
+
+import torch
+
+from slu_stream.features.lexical import Sentence
+from slu_stream.slots import Slot
+from slu_stream.tagging.labels import Labels, Reading, equal_lengths
+from slu_stream.training.samples import Sample
+
+
+@dataclass(frozen=True)
+class Options:
+    """The settings that `--set` changes. An architecture adds its own, and may change these defaults."""
+
+    epochs: int = 30
+    epoch_size: int = 0  # sentences drawn for an epoch; 0 is the size of the training set
+    patience: int = 10  # epochs without a gain on dev before stopping
+    batch_size: int = 48
+    learning_rate: float = 3e-3
+    # Each is the share of training sentences that get the treatment.
+    readings: float = 1.0  # numbers read in any of their ways
+    swap: float = 0.0  # slot values swapped for others
+    talk: float = 0.0  # courtesies, fillers, restarts, repairs and negations added
+    prefixes: float = 0.0  # cut short, as a partial result is
+    asr_errors: float = 0.0  # simulated recognition errors and confidences
+    negatives: float = 0.0  # sentences from outside the domain, on top of the rest
+    transcripts: float = 1.0  # of the real ASR transcripts, where there are any, on top of the rest
+    taught: float = 1.0  # sentences labelled by a teacher, where there are any, on top of the rest
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What an architecture is built from."""
+
+    arch: str
+    language: str
+    labels: Labels
+    slots: Mapping[str, Slot]
+    train: Sequence[Sample]  # as annotated, with no augmentation
+    dev: Sequence[Sample]  # manual and ASR transcripts
+    heard: Sequence[Sample]  # real ASR transcripts of train, with `errors`
+    drawn: Sequence[Sample]  # one epoch as the network will see it, for building vocabularies
+    domains: Mapping[str, str]
+    parser: str | None = None  # --parser
+    required: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    generated: bool = False  # sampled from a domain file
+
+
+class System(torch.nn.Module):
+    """A network, with all that differs between architectures in training."""
+
+    defaults: ClassVar[Options] = Options()
+
+    def __init__(self, options: Any, setup: Setup) -> None:
+        super().__init__()
+        self.options, self.setup = options, setup
+
+    @classmethod
+    def options_for(cls, size: int, generated: bool) -> Options:
+        """The defaults for a training set of `size` sentences, which a domain file may have generated."""
+        return cls.defaults
+
+    def stages(self) -> Iterator[str]:
+        """Yields before each run of the training loop. Code after a yield sees that run's best weights."""
+        yield "training"
+
+    def optimiser(self) -> torch.optim.Optimizer:
+        trained = [weight for weight in self.parameters() if weight.requires_grad]
+        return torch.optim.AdamW(trained, self.options.learning_rate, weight_decay=0.02, fused=True)
+
+    def rate(self, done: float) -> float:
+        """The learning rate's factor, when the share `done` of the epochs has passed."""
+        return min(done / 0.03 + 0.01, 1.02 - done)
+
+    def batches(self, samples: Sequence[Sample], rng: Random) -> list[list[Sample]]:
+        """One epoch's shuffled samples in batches, each of one length."""
+        groups = equal_lengths([len(sample.tokens) for sample in samples], lambda _: self.options.batch_size)
+        batches = [[samples[index] for index in group] for group in groups]
+        rng.shuffle(batches)
+        return batches
+
+    def loss(self, batch: Sequence[Sample]) -> torch.Tensor:
+        raise NotImplementedError
+
+    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+        """As the exported tagger will. The trainer calls it in eval mode, without gradients."""
+        raise NotImplementedError
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Write the network's files, and return the manifest's `network` and `parser` fields, if any."""
+        raise NotImplementedError
+
+
+def mixed_precision() -> torch.autocast:
+    """bfloat16, on the processors where it is quicker."""
+    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())

@@ -1,0 +1,151 @@
+"""Tidy sentences made to sound like people: courtesies, other wording, fillers, restarts, repairs, negation."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from slu_stream.meaning.cues import CUES
+from slu_stream.text.phrases import PHRASES, Phrase
+from slu_stream.training.language import load_pack
+from slu_stream.training.samples import Sample
+from slu_stream.training.swapping import Swapper
+from slu_stream.training.system import Setup
+
+Change = Callable[[Sample, Random], Sample]
+
+
+def _common_first(phrases: Sequence[Phrase], rng: Random) -> Phrase:
+    return phrases[min(int(rng.expovariate(0.35)), len(phrases) - 1)]
+
+
+class Talker:
+    def __init__(self, setup: Setup, swapper: Swapper) -> None:
+        self._phrases, self._cues = PHRASES[setup.language], CUES[setup.language]
+        self._pack, self._swapper, self._slots = load_pack(setup.language), swapper, setup.slots
+        self._requests = sorted(self._phrases.asks_for, key=len, reverse=True)
+        self._values = {
+            token for s in setup.train for span in s.spans for token in s.tokens[span.start : span.end]
+        }
+        self._everyday = [word for word in self._pack.words[:400] if word not in self._values]
+        # Templates show one way to put things; a corpus already shows many.
+        free = 1.0 if setup.generated else 0.15
+        self._likely: list[tuple[Change, float]] = [
+            (self._reword_request, 0.6 * free),
+            (self._rejoin, 0.2 * free),
+            (self._repair, 0.12),
+            (self._negate, 0.1),
+            (self._restart, 0.08),
+            (self._open, 0.25),
+            (self._close, 0.3),
+            (self._fill, 0.15),
+        ]
+        self._unlikely: list[tuple[Change, float]] = [
+            (self._move_concept, 0.15 * free),
+            (self._drop_word, 0.15 * free),
+            (self._synonym, 0.25 * free),
+            (self._stray_word, 0.3 * free),
+        ]
+
+    def talk(self, sample: Sample, rng: Random, *, loosely: bool = True) -> Sample:
+        """`loosely` adds changes that make a tagger robust, but that nobody would quite say."""
+        for change, chance in (self._unlikely if loosely else []) + self._likely:
+            if rng.random() < chance and (changed := change(sample, rng)).tokens:
+                sample = changed
+        return sample
+
+    def _reword_request(self, sample: Sample, rng: Random) -> Sample:
+        tokens = tuple(sample.tokens)
+        first_concept = sample.spans[0].start if sample.spans else len(tokens)
+        for request in self._requests:
+            end = len(request)
+            if tokens[:end] == request and end < len(tokens) and end <= first_concept:
+                if tokens[end] not in self._phrases.articles and end != first_concept:
+                    return sample
+                if rng.random() < 0.12 and sample.spans:  # the bare thing, with or without its article
+                    return sample.edit(0, min(end + rng.randrange(2), first_concept), ())
+                return sample.edit(0, end, rng.choice(self._phrases.asks_for))
+        if len(tokens) > 2 and tokens[1] in self._phrases.articles and first_concept > 0:  # an imperative
+            return sample.insert(0, rng.choice(self._phrases.asks_to))
+        return sample
+
+    def _rejoin(self, sample: Sample, rng: Random) -> Sample:
+        joiners, gaps = self._phrases.joiners, sample.gaps()
+        places = [at for at in gaps if at + 1 in gaps and (sample.tokens[at],) in joiners[:2]]
+        starts = {span.start for span in sample.spans}
+        if not (places := [at for at in places if at not in starts and at + 1 in starts]):
+            return sample
+        at = rng.choice(places)
+        return sample.edit(at, at + 1, rng.choice((*joiners, (), ())))
+
+    def _repair(self, sample: Sample, rng: Random) -> Sample:
+        if not sample.spans:
+            return sample
+        span = rng.choice(sample.spans)
+        plain_before = span.start > 0 and all(other.end != span.start for other in sample.spans)
+        again = [sample.tokens[span.start - 1]] if plain_before and rng.random() < 0.35 else []
+        cue = [*_common_first(self._cues.repair, rng), *again]
+        # People correct themselves at once, or at the end of the sentence.
+        at = span.end if rng.random() < 0.8 else len(sample.tokens)
+        return sample.insert(at, cue).insert(at + len(cue), self._swapper.value(span.name, rng), span.name)
+
+    def _negate(self, sample: Sample, rng: Random) -> Sample:
+        if not sample.spans:
+            return sample
+        span, cue = rng.choice(sample.spans), _common_first(self._cues.negation, rng)
+        joined = span.start > 0 and (sample.tokens[span.start - 1],) in self._phrases.joiners[:2]
+        if joined and all(other.end != span.start for other in sample.spans):  # "with sugar": "without sugar"
+            return sample.edit(span.start - rng.randrange(2), span.start, cue)
+        at = rng.choice((span.start, span.end))  # "not monday tuesday", or "tuesday not monday"
+        return sample.insert(at, cue).insert(at + len(cue), self._swapper.value(span.name, rng), span.name)
+
+    def _restart(self, sample: Sample, rng: Random) -> Sample:
+        first_concept = sample.spans[0].start if sample.spans else len(sample.tokens)
+        filler = _common_first(self._cues.fillers, rng) if rng.random() < 0.4 else ()
+        return sample.insert(0, [*sample.tokens[: min(rng.randint(1, 4), first_concept)], *filler])
+
+    def _open(self, sample: Sample, rng: Random) -> Sample:
+        return sample.insert(0, self._plain(rng.choice(self._phrases.openers)))
+
+    def _close(self, sample: Sample, rng: Random) -> Sample:
+        return sample.insert(len(sample.tokens), self._plain(rng.choice(self._phrases.closers)))
+
+    def _plain(self, phrase: Phrase) -> Phrase:
+        """`phrase`, unless it ends in a word that means something in this domain, as "today" may."""
+        return () if phrase[-1] in self._values else phrase
+
+    def _fill(self, sample: Sample, rng: Random) -> Sample:
+        return sample.insert(rng.choice(sample.gaps()), _common_first(self._cues.fillers[:4], rng))
+
+    def _move_concept(self, sample: Sample, rng: Random) -> Sample:
+        """Say a concept, with the word that introduces it, somewhere else."""
+        if len(sample.spans) < 2:
+            return sample
+        span = rng.choice(sample.spans)
+        before = sample.tokens[span.start - 1] if span.start else ""
+        introduced = before in self._phrases.dangling and before not in self._phrases.articles
+        start = span.start - (introduced and all(other.end != span.start for other in sample.spans))
+        rest = sample.edit(start, span.end, ())
+        at = rng.choice([len(rest.tokens), *(other.end for other in rest.spans)])
+        moved = rest.insert(at, sample.tokens[start : span.start])
+        return moved.insert(at + span.start - start, sample.tokens[span.start : span.end], span.name)
+
+    def _drop_word(self, sample: Sample, rng: Random) -> Sample:
+        at = self._plain_position(sample, rng)
+        return sample if at is None or len(sample.tokens) < 5 else sample.edit(at, at + 1, ())
+
+    def _synonym(self, sample: Sample, rng: Random) -> Sample:
+        at = self._plain_position(sample, rng)
+        if at is None or sample.tokens[at] in self._phrases.dangling:
+            return sample
+        near = [word for word in self._pack.neighbours(sample.tokens[at])[:6] if word not in self._values]
+        return sample.edit(at, at + 1, [rng.choice(near)]) if near else sample
+
+    def _stray_word(self, sample: Sample, rng: Random) -> Sample:
+        if len(sample.tokens) < 4:
+            return sample
+        count = rng.randint(1, min(1 + len(sample.spans), 4))
+        return sample.insert(rng.choice(sample.gaps()), rng.choices(self._everyday, k=count))
+
+    @staticmethod
+    def _plain_position(sample: Sample, rng: Random) -> int | None:
+        at = rng.randrange(len(sample.tokens))
+        return None if any(span.start <= at < span.end for span in sample.spans) else at
