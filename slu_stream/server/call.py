@@ -79,8 +79,7 @@ class Call:
         if final or self._finals:
             reply = self._final_reply()
         elif self._partial:
-            words = self._unsent(self._partial, self._partial.words)
-            reply = {"partial": _text(words), "frame": self._partial.to_dict()}
+            reply = {"partial": _text(self._unsent(self._partial)), "frame": self._partial.to_dict()}
         else:
             reply = {"partial": "", "frame": None}
         if self._signals:
@@ -89,30 +88,35 @@ class Call:
 
     def _final_reply(self) -> dict[str, Any]:
         finals, self._finals = self._finals, []
-        turns = [self._unsent(frame, frame.words) for frame in settled(finals)]
-        earlier, last = [word for words in turns[:-1] for word in words], turns[-1] if turns else []
+        words = [word for frame in settled(finals) for word in self._unsent(frame)]
         frames = [frame.to_dict() for frame in finals]
-        reply = {**self._reading(earlier + last), "frame": frames[-1] if frames else None, "frames": frames}
+        reply = {**self._reading(words), "frame": frames[-1] if frames else None, "frames": frames}
         if self.config.alternatives:
-            found = [
-                (self._unsent(finals[-1], words), score) for words, score in self._alternatives if finals
-            ]
-            reply["alternatives"] = [
-                {**self._reading(earlier + words), "confidence": score}
-                for words, score in found[: self.config.alternatives] or [(last, 0.0)]
-            ]
+            reply["alternatives"] = self._n_best(words)[: self.config.alternatives]
+        self._alternatives = ()
         if finals:
             self._sent = finals[-1].source, max(finals[-1].end or 0, self._sent_until(finals[-1]))
         return reply
+
+    def _n_best(self, chosen: list[Word]) -> list[dict[str, Any]]:
+        """The frame's words come first, as it may have been chosen from further down Vosk's list."""
+        start = min((words[0].start or 0 for words, _ in self._alternatives if words), default=0)
+        earlier = [word for word in chosen if _before(word, start)]  # the list is of the last stretch alone
+        best = max((score for _, score in self._alternatives), default=0.0)
+        entries = {_text(chosen): {**self._reading(chosen), "confidence": best}}
+        for words, score in self._alternatives:
+            reading = self._reading([*earlier, *words])
+            entries.setdefault(reading["text"], {**reading, "confidence": score})
+        return list(entries.values())
 
     def _sent_until(self, frame: Frame) -> float:
         source, end = self._sent
         return end if source == frame.source else 0.0
 
-    def _unsent(self, frame: Frame, words: Sequence[Word]) -> list[Word]:
+    def _unsent(self, frame: Frame) -> list[Word]:
         """A frame that amends another covers the whole turn, but clients append each `text` to the last."""
         until = self._sent_until(frame)
-        return [w for w in words if w.start is None or w.end is None or (w.start + w.end) / 2 >= until]
+        return [word for word in frame.words if not _before(word, until)]
 
     def _reading(self, words: Sequence[Word]) -> dict[str, Any]:
         if not (self.words and words):
@@ -123,3 +127,8 @@ class Call:
 
 def _text(words: Sequence[Word]) -> str:
     return " ".join([word.word for word in words])
+
+
+def _before(word: Word, time: float) -> bool:
+    """By its middle, as edges move when a turn is heard again. Only a partial's new words have no times."""
+    return word.start is not None and word.end is not None and (word.start + word.end) / 2 < time

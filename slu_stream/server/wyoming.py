@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
-from importlib.metadata import version
 from typing import Any, cast
 
 from wyoming import info
@@ -43,7 +42,7 @@ def _describe(model: Model) -> info.Info:
     about: dict[str, Any] = {
         "attribution": info.Attribution("slu-stream", ""),
         "installed": True,
-        "version": version("slu-stream"),
+        "version": None,
     }
     program = {"name": "slu-stream", "description": "slu-stream", **about}
     bundle = {"name": model.name, "description": model.name, "languages": [model.language], **about}
