@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 
 from slu_stream.formats import ctm, subtitles, tables, transcripts
 from slu_stream.formats.lines import StrPath, display_name, plain_name
-from slu_stream.formats.records import BadRecord
+from slu_stream.formats.records import ID_KEYS, BadRecord
 
 SAMPLE = 50  # lines
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*(?:["}]|$)|\s*\[\s*\]?\s*$|(?:LOG|WARNING) \(Vosk')
 _SPOKEN_NUMBER = re.compile(
     r"[$£€]?\d[\d:.,/-]*(?:st|nd|rd|th|[ap]\.?m\.?|h\d*|er?|%)?[,.?!]?", re.IGNORECASE
 )
-_PLAINLY_AN_ID = re.compile(r"[a-z]{3}.*\d|[a-z\d]_|\d.*-.*-.*[a-z]|^\d+-\d+-\d{4}$", re.IGNORECASE)
+_PLAINLY_AN_ID = re.compile(r"[a-z]{3}.*\d|[a-z\d]_|^\d{2,}-\d{3,}-\d{4}$", re.IGNORECASE)
 
 _log = logging.getLogger("slu_stream")
 
@@ -44,7 +44,7 @@ def detect(head: Sequence[str], path: StrPath) -> str:
         return "csv"  # its reader says what the header lacks
     if name.name != "seq.in" and _starts_with_ids(lines, path):
         return "kaldi"
-    return "text"
+    return "csv" if suffix == ".tsv" else "text"
 
 
 def _mostly(lines: Sequence[str], test: Callable[[str], object]) -> bool:
@@ -56,7 +56,7 @@ def _has_header(lines: Sequence[str], is_table: bool) -> bool:
         if header := tables.parse_header(line):
             below = lines[index + 1 :]
             has_rows = not below or _mostly(below, lambda row: header.delimiter in row)
-            named = header.column(tables.ID_KEYS) is not None
+            named = header.column(ID_KEYS) is not None
             return is_table or (len(header.names) > 1 and has_rows and (named or bool(below)))
     return False
 
@@ -77,14 +77,15 @@ def _is_trn(lines: Sequence[str]) -> bool:
 
 def _starts_with_ids(lines: Sequence[str], path: StrPath) -> bool:
     """Whether each line's first word is an id. Where it could be speech, say which way it was taken."""
-    firsts = [line.split(None, 1)[0] for line in lines]
-    if not any(len(line) > len(first) for line, first in zip(lines, firsts, strict=True)):
+    firsts = [line.split(None, 1)[0][:200] for line in lines]
+    if all(len(line.split(None, 1)) == 1 for line in lines):
         return False
-    if _mostly(lines, lambda line: re.match(r"\S+\t", line)):
+    is_varied = 2 * len(set(firsts)) > len(firsts)
+    if _mostly(lines, re.compile(r"\S+\t").match) or (is_varied and _mostly(firsts, _PLAINLY_AN_ID.search)):
         return True
-    if not all(re.search(r"[\d_]", first) for first in firsts) or 2 * len(set(firsts)) <= len(firsts):
+    if not all(re.search(r"[\d_]", first) for first in firsts) or not is_varied:
         return False
-    if plain_name(path).name == "text" or _mostly(firsts, _PLAINLY_AN_ID.search):
+    if plain_name(path).name == "text":
         return True
     if len(firsts) == 1:
         return False

@@ -35,6 +35,8 @@ def read_objects(lines: Lines) -> Objects:
             return
     if splitter.parts:
         yield splitter.abandon("the JSON object is never closed")
+    elif splitter.arrays > 0:
+        yield number, BadRecord("the JSON array is never closed, so the file may have been cut short")
 
 
 def _whole_line(line: str) -> Fields | None:
@@ -62,6 +64,7 @@ class _Splitter:
     def __init__(self) -> None:
         self.parts: list[str] = []  # the open object's lines so far
         self.first_line = self.depth = self.length = 0
+        self.arrays = 0  # open ones, around the objects
 
     def expects_object(self) -> bool:
         """Whether a brace at the margin is a nested object, as without indentation, or the next record."""
@@ -75,10 +78,14 @@ class _Splitter:
         start = 0
         while True:
             if not self.parts:
-                start = _BETWEEN.match(line, start).end()  # type: ignore[union-attr]
+                between = _BETWEEN.match(line, start)[0]  # type: ignore[index]
+                start += len(between)
+                is_object = line.startswith("{", start)
+                if is_object or start == len(line):
+                    self.arrays += between.count("[") - between.count("]")
                 if start == len(line) or _KALDI_LOG.match(line):
                     return
-                if line[start] != "{":
+                if not is_object:
                     yield number, BadRecord(f"expected a JSON object, not {brief(line[start : start + 50])}")
                     return
                 self.first_line = number

@@ -54,7 +54,7 @@ def _labelled(fields: Fields, number: int, is_rasa: bool) -> Labelled:
         raise BadRecord('the record has no labels: expected "annot_utt", "slots", "entities" or "concepts"')
     intent = intent_in(fields)
     example = Example(
-        id_in(fields, number), words, spans, intent and intent.name, string_in(fields, "scenario")
+        id_in(fields, number), words, spans, intent.name if intent else None, string_in(fields, "scenario")
     )
     locale = string_in(fields, "locale")
     return Labelled(example, string_in(fields, "partition"), locale[:2].lower() if locale else None)

@@ -60,7 +60,7 @@ def intent_in(fields: Mapping[str, Any]) -> Intent | None:
     intent = fields.get("intent")
     if isinstance(intent, dict):
         return Intent(_name(intent), string_in(intent, "domain"), _chance(intent))
-    name = string_in(fields, "intent")
+    name = (string_in(fields, "intent") or "").strip()
     return Intent(name) if name else None
 
 

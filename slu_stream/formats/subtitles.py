@@ -11,6 +11,7 @@ _CLOCK = r"(?:(\d{1,6}):)?(\d\d?):(\d\d?)[,.](\d{1,3})"
 TIMING = re.compile(rf"\s*{_CLOCK}\s*-->\s*{_CLOCK}")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _STYLING = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")
+_ENTITY = re.compile(r"&#?\w{1,30};")
 _NOT_SPEECH = re.compile(r"\[[^\[\]]*\]|♪|^(?:-(?!\d)|>>)")  # sounds, music, and the mark of a new speaker
 
 _Block = list[tuple[int, str]]
@@ -44,12 +45,15 @@ def _cue(block: _Block) -> dict[str, object] | BadRecord:
     texts = [line for _, line in block]
     for index, line in enumerate(texts[:2]):
         if timing := TIMING.match(line):
-            said = (
-                _NOT_SPEECH.sub(" ", html.unescape(_STYLING.sub("", text))) for text in texts[index + 1 :]
-            )
+            said = map(_speech_in, texts[index + 1 :])
             clocks = timing.groups()
             return {"text": " ".join(said), "start": _seconds(*clocks[:4]), "end": _seconds(*clocks[4:])}
     return BadRecord(f"expected a cue with times such as 00:00:01,000 --> 00:00:02,500 at {brief(texts[0])}")
+
+
+def _speech_in(line: str) -> str:
+    plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _STYLING.sub("", line))
+    return _NOT_SPEECH.sub(" ", plain)
 
 
 def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str) -> float:

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from slu_stream.formats.lines import Lines
@@ -11,8 +12,11 @@ from slu_stream.formats.records import ID_KEYS, TEXT_KEYS, BadRecord, Record, Re
 TITLE_ROWS = 10  # how far down the header may be
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet would run a cell that starts so
 _DELIMITERS = ",\t;|"
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_OPEN_QUOTE = re.compile(r'"(?:[^"]++|"")*+')
 _NO_HEADER = f"no header names a text column; call it one of {', '.join(TEXT_KEYS)}, or pass --format text"
+
+_Rows = Iterator[tuple[int, list[str] | BadRecord]]
 
 
 class Header(NamedTuple):
@@ -37,9 +41,9 @@ def parse_header(line: str) -> Header | None:
 
 def read_records(lines: Lines) -> Records:
     titles = 0
-    for number, line in lines:
+    for _, line in lines:
         if header := parse_header(line):
-            yield from _rows(lines, header, number)
+            yield from _records(lines, header)
             return
         titles += bool(line.strip())
         if titles > TITLE_ROWS:
@@ -48,36 +52,60 @@ def read_records(lines: Lines) -> Records:
         yield Record(1, "", BadRecord(_NO_HEADER))
 
 
-def _rows(lines: Lines, header: Header, offset: int) -> Records:
-    texts = (_quotable(line, header.delimiter) + "\n" for _, line in lines)
-    rows = csv.reader(texts, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    count = 0
-    while True:
-        line = offset + rows.line_num + 1
+def _records(lines: Lines, header: Header) -> Records:
+    is_tsv = header.delimiter == "\t"
+    rows = _tsv_rows(lines, len(header.names)) if is_tsv else _csv_rows(lines, header.delimiter)
+    filled = (row for row in rows if isinstance(row[1], BadRecord) or "".join(row[1]).strip())
+    for count, (line, cells) in enumerate(filled, 1):
         try:
-            cells = next(rows)
-            if not "".join(cells).strip():
-                continue
-            record = _record(line, cells, header, count + 1)
-        except StopIteration:
+            if isinstance(cells, BadRecord):
+                raise cells
+            yield _record(line, cells, header, count)
+        except BadRecord as fault:
+            yield Record(line, str(count), fault)
+
+
+def _csv_rows(lines: Lines, delimiter: str) -> _Rows:
+    """A quote that never closes spoils one line: those that it swallowed are read again."""
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def texts() -> Iterator[str]:
+        while found := again.popleft() if again else next(lines, None):
+            taken.append(found)
+            yield found[1] + "\n"
+
+    while True:
+        try:
+            for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
+                yield taken[0][0], cells
+                taken.clear()
             return
         except csv.Error as error:
-            last = offset + rows.line_num
-            record = Record(line, "", BadRecord(f"the row that ends at line {last} is unreadable: {error}"))
-        except BadRecord as fault:
-            record = Record(line, "", fault)
-        count += 1
-        yield record
+            yield taken[0][0], BadRecord(f"a quote is out of place, or a cell is too long ({error})")
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
 
 
-def _quotable(line: str, delimiter: str) -> str:
-    """Programs write TSV without quoting and spreadsheets with it, so a TSV row is kept to its own line."""
-    if delimiter != "\t" or '"' not in line:
-        return line
-    cells = line.split("\t")
-    return "\t".join(
-        cell if _QUOTED.fullmatch(cell) else '"' + cell.replace('"', '""') + '"' for cell in cells
-    )
+def _tsv_rows(lines: Lines, width: int) -> _Rows:
+    """Spreadsheets quote cells and programs do not, so an open quote takes only lines that fit its row."""
+    first, held = 0, ""
+    for number, line in lines:
+        if held and len(held) < csv.field_size_limit() and held.count("\t") + line.count("\t") < width:
+            line = f"{held}\n{line}"
+        else:
+            if held:
+                yield first, _tsv_cells(held)
+            first = number
+        held = line if '"' in line and _OPEN_QUOTE.fullmatch(line.rpartition("\t")[2]) else ""
+        if not held:
+            yield first, _tsv_cells(line)
+    if held:
+        yield first, _tsv_cells(held)
+
+
+def _tsv_cells(line: str) -> list[str]:
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in line.split("\t")]
 
 
 def _record(line: int, cells: list[str], header: Header, number: int) -> Record:

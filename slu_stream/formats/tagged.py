@@ -85,7 +85,7 @@ def read_columns(path: StrPath) -> Iterator[Example]:
         for number, line in block:
             try:
                 if not _is_remark(line):
-                    rows.append(_row(line))
+                    rows += _rows(line)
                 elif note := _COMMENT.fullmatch(line.strip()):
                     notes[note[1].lower()] = note[2]
             except BadRecord as fault:
@@ -103,14 +103,18 @@ def _is_remark(line: str) -> bool:
     return fields[0] == "-DOCSTART-" or (fields[0].startswith("#") and not any(map(is_tag, fields[1:2])))
 
 
-def _row(line: str) -> tuple[str, str, str]:
-    """The word, tag and value. CoNLL's shared tasks put other columns between the word and a last tag."""
-    word, *rest = line.split()
+def _rows(line: str) -> list[tuple[str, str, str]]:
+    """The word, tag and value. Between tabs, a cell may hold several words."""
+    cells = [cell.strip() for cell in line.strip().split("\t")]
+    said, *rest = cells if any(map(is_tag, cells[1:])) else line.split()
     if not rest:
-        raise BadRecord(f"{brief(word)} has no tag; expected a word and its tag on each line")
+        raise BadRecord(f"{brief(said)} has no tag; expected a word and its tag on each line")
     if is_tag(rest[0]) or not is_tag(rest[-1]):
-        return word, bio_tag(rest[0]), " ".join(rest[1:])
-    return word, bio_tag(rest[-1]), ""
+        tag, value = bio_tag(rest[0]), " ".join(rest[1:])
+    else:  # CoNLL's shared tasks put other columns before the tag
+        tag, value = bio_tag(rest[-1]), ""
+    first, *others = said.split()
+    return [(first, tag, value), *((word, tag if tag == "O" else "I" + tag[1:], "") for word in others)]
 
 
 def _valued(spans: Sequence[Span], values: Sequence[str]) -> tuple[Span, ...]:

@@ -131,7 +131,7 @@ def _comparable(value: Any) -> Hashable:
         return frozenset((key, item is None or _comparable(item)) for key, item in value.items())
     if isinstance(value, list):
         return tuple(map(_comparable, value))
-    return str(value) if isinstance(value, bool) else value  # type: ignore[no-any-return]
+    return str(value) if isinstance(value, bool) else value
 
 
 def _align_unordered(reference: Sequence[Hashable], hypothesis: Sequence[Hashable]) -> list[Step]:

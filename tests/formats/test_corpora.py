@@ -86,6 +86,7 @@ def test_a_faulty_seq_split_is_refused(write, change, message):
     [
         "à O\nLa B-ville\nRochelle I-ville\n\n\noui B-reponse\n",
         "à\tnull\nLa\tville-B\nRochelle\tville-I\n \t\noui\treponse-B",
+        "à\tO\nLa Rochelle\tB-ville\n\noui\tB-reponse\t\n",
         "-DOCSTART- O\n\nà ADP O\nLa DET B-ville\nRochelle PROPN E-ville\n\n# a remark\noui INTJ S-reponse\n",
     ],
 )

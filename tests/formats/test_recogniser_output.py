@@ -86,6 +86,7 @@ SAVED = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
     "no last newline": lambda text: text.rstrip("\n").encode(),
+    "coloured": lambda text: text.replace("please", "\x1b[1;32mplease\x1b[0m").encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 
@@ -222,7 +223,7 @@ def test_a_ctm_recording_without_pauses_is_still_cut(write):
 
 
 def test_quotes_in_a_tsv_stay_in_their_own_row(write):
-    content = 'id\ttext\na\t"hello he said\nb\t"a ""quoted"" cell"\n'
+    content = 'id\ttext\na\t"hello he said\nb\t"a ""quoted""\ncell"\n'
     assert read(write("input", content))[0] == [("a", '"hello he said'), ("b", 'a "quoted" cell')]
 
 
@@ -231,6 +232,7 @@ def test_quotes_in_a_tsv_stay_in_their_own_row(write):
     [
         ('{"text": "a"}\n{"text": "cut sho\n{"text": "c"}', 2, "never closed"),
         ('{"text": "a"}\n{"result": [{"word": "b"},\n{"text": "c"}', 2, "never closed"),
+        ('[{"text": "a"},\n{"id": 3, "text": "c"},', 2, "cut short"),
         ('{"text": "a"}\n{"text": b}\n{"text": "c"}', 2, "invalid JSON"),
         ('{"text": "a"}\nTraceback\n{"text": "c"}', 2, "expected a JSON object"),
         ('{"text": "a"}\n{"said": "b"}\n{"text": "c"}', 2, 'needs a "text"'),
@@ -246,6 +248,7 @@ def test_quotes_in_a_tsv_stay_in_their_own_row(write):
         ("1 A 0.1 0.2 a\n2 A 0.1 x b\n3 A 0.1 0.2 c", 2, "expected a number"),
         ("1 A 0.1 0.2 a\n3 A 0.1 0.2 c\n1 A 0.5 0.2 b", 3, "sort the file"),
         ("a (1)\nb\nc (3)", 2, "id in parentheses"),
+        ('id,text\n1,a\n2,"b\n3,c', 3, "a quote is out of place"),
         ("id,text\n1,a\n2,b, and more\n3,c", 3, "has 2 columns, and this row has 3"),
         ("0:01.0 --> 0:02.0\na\n\n0:03 --> soon\nb\n\n0:05.0 --> 0:06.0\nc", 4, "expected a cue"),
     ],
