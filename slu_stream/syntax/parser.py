@@ -44,7 +44,7 @@ def _official(package: str, lang: str, processors: Sequence[str]) -> Any:
     missing = SluError(
         f"Stanza's {package} {processors[-1]} model for {lang!r} is not installed; "
         f"""fetch it with: python -c "import stanza; stanza.download('{lang}', package='{package}')" """
-        "or name other models with --parser"
+        "or set SLU_STREAM_PARSER to other models"
     )
     try:
         pipeline = _pipeline(lang, processors, package=package)

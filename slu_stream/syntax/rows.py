@@ -73,12 +73,12 @@ def fold(words: Sequence[Row], tokens: Sequence[str], said: Sequence[Sequence[in
     root = ROOT
     for index, (token, members) in enumerate(zip(tokens, said, strict=True)):
         pos = "+".join(words[member].pos for member in members)
-        if place[members[0]] != index:
+        if not (own := [member for member in members if place[member] == index]):
             rows.append(Row(token, token, pos, place[members[0]], "flat"))
             continue
         whole = index + 1 == len(said) or said[index + 1][0] != members[0]
         lemma = "+".join(words[member].lemma.lower() for member in members) if whole else token
-        top = words[min(members, key=depth.__getitem__)]
+        top = words[min(own, key=depth.__getitem__)]
         governor = top.head
         while governor != ROOT and place.get(governor, index) == index:
             governor = words[governor].head

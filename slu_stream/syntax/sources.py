@@ -42,9 +42,8 @@ def find_source(name: str | None, lang: str, trees: str = "dependency") -> Sourc
         if holds_models(folder):
             return _parser(folder, lang, trees)
     if not path.exists():
-        raise InputError(
-            name, None, "no such parser; give --parser stanza, a folder of models or a file of parses"
-        )
+        cause = f"no such parser; set {VARIABLE} to stanza, a folder of models or a file of parses"
+        raise InputError(name, None, cause)
     return ParseFiles(path, lang)
 
 
@@ -58,12 +57,12 @@ def record(source: Source, trees: str = "dependency") -> dict[str, str]:
     return {"name": source.name, "identity": source.identity, "trees": trees}
 
 
-def recorded_source(recorded: Mapping[str, str], lang: str, name: str | None = None) -> Source:
-    """The source that a bundle was trained with: the one named, or else the one where it was then."""
-    source = find_source(name or os.environ.get(VARIABLE) or recorded["name"], lang, recorded["trees"])
+def recorded_source(recorded: Mapping[str, str], lang: str) -> Source:
+    """The source that a bundle was trained with, looked for in $SLU_STREAM_PARSER or else where it was."""
+    source = find_source(os.environ.get(VARIABLE) or recorded["name"], lang, recorded["trees"])
     if source.identity != recorded["identity"]:
         raise SluError(
-            f"this bundle was trained with {recorded['identity']}, but {source.name} gives {source.identity}; "
-            "name its own parser with --parser, or train it again"
+            f"this bundle was trained with {recorded['identity']}, but {source.name} gives "
+            f"{source.identity}; set {VARIABLE} to its own parser, or train it again"
         )
     return source
