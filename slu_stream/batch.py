@@ -139,25 +139,22 @@ def hear_all(
     """Each recording's result, in order, with `at_once` of them in the executor's hands.
 
     `on_done` gets a result as soon as it is ready, whatever its place.
+    To give up early, shut the executor down.
     """
     waiting = iter(recordings)
     ordered: deque[Future[Result]] = deque()
     running: set[Future[Result]] = set()
-    try:
-        while True:
-            room = min(at_once - len(running), at_once + _MAX_WAITING - len(ordered))
-            for recording in islice(waiting, room):
-                ordered.append(executor.submit(job.hear, recording))
-                running.add(ordered[-1])
-            if not ordered:
-                return
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            for future in done:
-                result = future.result()
-                if on_done:
-                    on_done(result)
-            while ordered and ordered[0] not in running:
-                yield ordered.popleft().result()
-    finally:
-        for future in running:
-            future.cancel()
+    while True:
+        room = min(at_once - len(running), at_once + _MAX_WAITING - len(ordered))
+        for recording in islice(waiting, room):
+            ordered.append(executor.submit(job.hear, recording))
+            running.add(ordered[-1])
+        if not ordered:
+            return
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        for future in done:
+            result = future.result()
+            if on_done:
+                on_done(result)
+        while ordered and ordered[0] not in running:
+            yield ordered.popleft().result()

@@ -44,7 +44,7 @@ OFFICIAL = {
     ),
 }
 
-# What Vosk reads from a model in its present layout. One of the files in each row must be there.
+# What Vosk reads from a model. One of the files in each row must be there.
 _NEEDED = (
     ("am/final.mdl",),
     ("conf/mfcc.conf", "conf/fbank.conf"),
@@ -52,8 +52,6 @@ _NEEDED = (
     ("graph/HCLr.fst", "graph/HCLG.fst"),
     ("graph/Gr.fst", "graph/HCLG.fst"),
 )
-# The older layout, which the small French model has, keeps them all at the top.
-_NEEDED_FLAT = (("final.mdl",), ("mfcc.conf",), ("HCLr.fst", "HCLG.fst"), ("Gr.fst", "HCLG.fst"))
 
 _display: ContextVar[ProgressDisplay | None] = ContextVar("display", default=None)
 
@@ -92,7 +90,9 @@ def _checked(folder: Path) -> Path:
     if not folder.is_dir():
         cause = "is a file; unpack it and name the folder" if folder.exists() else "does not exist"
         raise InputError(folder, None, f"this Vosk model {cause}")
-    for choices in _NEEDED_FLAT if (folder / "final.mdl").exists() else _NEEDED:
+    if (folder / "final.mdl").exists():
+        raise InputError(folder, None, "this Vosk model has the old layout, whose pauses cannot be set")
+    for choices in _NEEDED:
         if not any((folder / name).is_file() and (folder / name).stat().st_size for name in choices):
             inner = next(folder.glob("*/am/final.mdl"), None)
             hint = f"; did you mean {inner.parents[1]}?" if inner else ""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -19,6 +20,8 @@ from slu_stream.errors import InputError, SluError
 CHUNK_SECONDS = 0.25
 UNKNOWN_LENGTH = 0x7F000000
 """A header that gives this many bytes or more was written before the length was known."""
+
+MP3_FRAME = re.compile(rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]")
 
 _UNKNOWN_FRAMES = 2**62
 # libsndfile reads a cut file as far as it goes, and says so only in its log.
@@ -41,18 +44,17 @@ class _Forward(soundfile.SoundFile):  # type: ignore[misc]
 
 
 @contextmanager
-def decode(file: IO[bytes], name: str, channel: int | None) -> Iterator[Audio]:
-    """The sound in an unbuffered file that can seek."""
-    with ExitStack() as stack:
+def decode(path: Path, name: str, channel: int | None) -> Iterator[Audio]:
+    """The sound in a regular file, which messages call `name`."""
+    with path.open("rb") as file, ExitStack() as stack:
         try:
-            file.seek(0)
-            # libsndfile closes a descriptor that it fails to open, whatever it is told, so it gets its own.
-            sound = stack.enter_context(_Forward(os.dup(file.fileno())))
+            # soundfile cannot encode a name that is not text.
+            sound = stack.enter_context(_Forward(str(path) if os.name == "nt" else os.fsencode(path)))
             seconds = sound.frames / sound.samplerate
-            if sound.format == "MP3" and (start := _uncounted_mp3(file)) is not None:
-                sound = stack.enter_context(_through_pipe(file, start))
+            if sound.format == "MP3" and _seek_uncounted_mp3(file):
+                sound = stack.enter_context(_through_pipe(file))
         except soundfile.LibsndfileError:
-            raise InputError(name, None, _why_unreadable(_peek(file, 0, 12))) from None
+            raise InputError(name, None, _why_unreadable(file.read(12))) from None
         check_layout(name, sound.samplerate, sound.channels, channel)
         yield Audio(sound.samplerate, _chunks(sound, name, channel), seconds)
 
@@ -77,30 +79,25 @@ def cut_short(name: str, seconds: float, fault: str = "cut short") -> InputError
     return InputError(name, None, f"the audio is {fault} at {seconds:.1f} s")
 
 
-def _peek(file: IO[bytes], start: int, size: int) -> bytes:
-    place = file.tell()
-    file.seek(start)
-    data = file.read(size)
-    file.seek(place)
-    return data
-
-
-def _uncounted_mp3(file: IO[bytes]) -> int | None:
-    """Where the sound starts in an MP3 whose first frame does not give its length; else None."""
+def _seek_uncounted_mp3(file: IO[bytes]) -> bool:
+    """Go past tags and padding to an MP3's first frame. True if that frame does not give the length."""
     start = 0
-    while (head := _peek(file, start, 48)).startswith(b"ID3"):
+    while (head := file.read(1 << 16)).startswith(b"ID3"):
         start += 10 + sum(byte << shift for byte, shift in zip(head[6:10], (21, 14, 7, 0), strict=False))
-    return start if head[:1] == b"\xff" and b"Xing" not in head and b"Info" not in head else None
+        file.seek(start)
+    if not (frame := MP3_FRAME.search(head)):
+        return False
+    file.seek(start + frame.start())
+    return not re.search(b"Xing|Info", head[frame.start() :][:48])
 
 
 @contextmanager
-def _through_pipe(file: IO[bytes], start: int) -> Iterator[soundfile.SoundFile]:
+def _through_pipe(file: IO[bytes]) -> Iterator[soundfile.SoundFile]:
     """Given a file, libsndfile guesses such an MP3's length from one frame, and stops at its guess."""
     reader, writer = os.pipe()
 
     def pour() -> None:
         with suppress(OSError), os.fdopen(writer, "wb") as pipe:
-            file.seek(start)
             shutil.copyfileobj(file, pipe)
 
     with ThreadPoolExecutor(1) as thread:

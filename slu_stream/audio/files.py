@@ -1,6 +1,5 @@
 """Open a recording, whatever its format, and read it bit by bit or whole."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -32,17 +31,17 @@ def open_audio(
     """
     path, name = Path(path), str(path)
     try:
-        file = path.open("rb", buffering=0)
+        file = path.open("rb")
     except OSError as error:
         raise InputError(name, None, error.strerror or str(error)) from None
     with file:
-        if file.seekable() and path.suffix.lower() not in RAW_SUFFIXES:
-            with decode(file, name, channel) as audio:
-                if audio.seconds or not _is_wav(file):
+        if path.is_file() and path.suffix.lower() not in RAW_SUFFIXES:
+            with decode(path, name, channel) as audio:
+                if audio.seconds or not file.peek().startswith(b"RIFF"):
                     yield audio
                     return
-            file.seek(0)  # a recorder that was stopped left a header that promises no sound
-        with open_stream(io.BufferedReader(file), name, channel, rate) as audio:
+        # A WAV that promises no sound is read as a stream too: its recorder may have been killed.
+        with open_stream(file, name, channel, rate) as audio:
             yield audio
 
 
@@ -52,8 +51,3 @@ def read_samples(path: str | PathLike[str], channel: int | None = None) -> Sampl
         blocker = Blocker(audio.rate, RATE)
         blocks = [block for chunk in audio.chunks for block in blocker.feed(chunk)] + blocker.flush()
     return np.concatenate(blocks) if blocks else np.zeros(0, np.int16)
-
-
-def _is_wav(file: io.FileIO) -> bool:
-    file.seek(0)
-    return file.read(4) == b"RIFF"

@@ -9,12 +9,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
+import numpy as np
 import soundfile
 
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
-from slu_stream.audio.decoding import UNKNOWN_LENGTH, Audio, check_layout, cut_short, decode, mono
+from slu_stream.audio.decoding import MP3_FRAME, UNKNOWN_LENGTH, Audio, check_layout, cut_short, decode, mono
 
 log = logging.getLogger("slu_stream")
 
@@ -23,7 +25,6 @@ _MAX_HEADER_BYTES = 1 << 24
 _CONTAINER = re.compile(
     rb"RIF[FX]|RF64|riff|fLaC|OggS|ID3[\2-\4]|FORM|\.snd|caff|NIST|....ftyp|\x1aE\xdf\xa3", re.DOTALL
 )
-_MP3_FRAME = re.compile(rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]")
 _TAGS = re.compile(rb"\0?(?!RIFF)[A-Za-z_][\w ]{3}")  # the name of a chunk that follows a WAV's sound
 _EXTENSIBLE = 0xFFFE
 _SUBTYPES = {  # by a WAV's format tag and bytes per sample
@@ -65,16 +66,17 @@ def open_stream(
         check_layout(name, layout.rate, layout.channels, channel)
         yield Audio(layout.rate, _samples(_sound(stream, name, layout, sound), layout, channel))
         return
-    with tempfile.TemporaryFile(buffering=0) as copy:
-        copy.write(head)
-        shutil.copyfileobj(stream, copy)
-        with decode(copy, name, channel) as audio:
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "sound.mp3" if head[:3] == b"ID3" else "sound")).open("wb") as copy:
+            copy.write(head)
+            shutil.copyfileobj(stream, copy)
+        with decode(path, name, channel) as audio:
             yield audio
 
 
 def _is_mp3(stream: io.BufferedIOBase, head: bytearray) -> bool:
     """An MP3 without tags has only two telling bytes, which raw sound may start with by chance."""
-    if not _MP3_FRAME.match(head):
+    if not MP3_FRAME.match(head):
         return False
     head += stream.read(_READ_BYTES)
     return head.count(head[:2]) >= len(head) / 1500  # they open every frame, and none is longer than this
@@ -127,15 +129,15 @@ def _samples(pieces: Iterator[bytes], layout: _Layout, channel: int | None) -> I
     for piece in pieces:
         data += piece
         if whole := len(data) - len(data) % layout.frame_bytes:
-            frames, _ = soundfile.read(
-                io.BytesIO(data[:whole]),
-                dtype="float32",
-                always_2d=True,
-                samplerate=layout.rate,
-                channels=layout.channels,
-                subtype=layout.subtype,
-                endian="LITTLE",
-                format="RAW",
-            )
+            yield _decoded(data[:whole], layout, channel)
             data = data[whole:]
-            yield mono(frames, channel)
+
+
+def _decoded(data: bytes, layout: _Layout, channel: int | None) -> Samples:
+    if (layout.subtype, layout.channels) == ("PCM_16", 1):
+        return np.frombuffer(data, "<i2")
+    form = {"samplerate": layout.rate, "channels": layout.channels, "subtype": layout.subtype}
+    frames, _ = soundfile.read(
+        io.BytesIO(data), dtype="float32", always_2d=True, endian="LITTLE", format="RAW", **form
+    )
+    return mono(frames, channel)

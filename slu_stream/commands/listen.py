@@ -139,12 +139,14 @@ def _hear(
             run.hear(recordings, stream, journal, resume)
             if run.faults and not run.has_results:
                 raise typer.Exit(1)  # and an earlier output stays as it was
-        complete = not run.faults
+        complete = not (run.faults or run.interrupted)
     finally:
         if journal is not None and journal.close(keep=not complete):
             say(f"the files that are done are kept in {journal.path}; --resume hears only the others")
     if run.faults:
-        raise SluError(f"{run.heard:,} of {len(recordings):,} heard to the end; see the reasons above")
+        if 0 < run.heard < len(recordings):
+            say(f"{run.heard:,} of {len(recordings):,} recordings were heard to the end")
+        raise typer.Exit(1)
     if run.interrupted:
         raise typer.Exit(128 + signal.SIGINT)
 

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
 from typing import BinaryIO, cast
 
 from rich.console import Console
@@ -53,12 +52,10 @@ class Run:
         # A bar would tear JSON that goes to the same terminal.
         has_bar = bool(left) and not self._view and not (self.writer and stream.isatty())
         self._bar = _Bar(self._console, left, has_bar)
-        with ExitStack() as stack:
-            stack.enter_context(self._view or self._bar.progress)
+        with self._view or self._bar.progress:
             sent = set(left) if self._executor else set()
             if self._executor:
                 results = hear_all(self.job, left, self._executor, self._at_once, self._on_done)
-                stack.enter_context(closing(results))
             if self.writer:
                 stream.write(self.writer.header())
             for recording in recordings:
@@ -100,16 +97,15 @@ class Run:
 
     def _follow(self, recording: Recording) -> Iterator[Sequence[Event]]:
         job, view = self.job, self._view
-        with recording.open(job.channel, job.rate) as audio, ExitStack() as stack:
-            chunks = _paced(audio.chunks, audio.rate) if self._realtime else audio.chunks
-            stop = Stop()
-            if self._realtime or recording.is_stream:
-                chunks = stack.enter_context(stop).cut(chunks)
+        with recording.open(job.channel, job.rate) as audio, Stop() as stop:
+            chunks = stop.cut(_paced(audio.chunks, audio.rate) if self._realtime else audio.chunks)
             if view:
                 view.begin(recording.source, audio.rate)
             listener = job.listener(audio.rate, recording.source, partials=job.every_event or bool(view))
             seconds = 0.0
             for step in steps(listener, chunks):
+                if stop.asked() and not (self._realtime or recording.is_stream):
+                    break  # only a turn that is heard live is worth having in part
                 seconds += len(step.samples) / audio.rate
                 if audio.seconds:
                     self._bar.within(recording, seconds / audio.seconds)

@@ -40,10 +40,9 @@ def render(frame: Frame, width: int) -> RenderableType:
     words.add_column(overflow="fold")
     words.add_row(Text(mark, style), _words(frame, colours))
     words.add_row("", _summary(frame))
-    concepts = frame.tagged + list(frame.joined)
-    if not concepts:
-        return words
-    return Group(words, Padding(_concepts(concepts, colours, width), (0, 0, 0, 2), expand=False))
+    rows = [_row(concept, colours, concept.reason) for concept in frame.tagged]
+    rows += [_row(concept, colours, "joined") for concept in frame.joined]
+    return Group(words, Padding(_table(rows, width), (0, 0, 0, 2), expand=False)) if rows else words
 
 
 def _colours(frame: Frame) -> dict[str, str]:
@@ -93,8 +92,7 @@ def _place(frame: Frame) -> str:
     return place
 
 
-def _concepts(concepts: list[Concept], colours: dict[str, str], width: int) -> RenderableType:
-    rows = [(Text(printable(c.name), colours[c.name]), _value(c)) for c in concepts]
+def _table(rows: list[tuple[Text, Text]], width: int) -> RenderableType:
     if width < _NARROW:
         return Group(*(Text.assemble(name, " ", value, overflow="fold") for name, value in rows))
     table = Table.grid(padding=(0, 2))
@@ -105,7 +103,7 @@ def _concepts(concepts: list[Concept], colours: dict[str, str], width: int) -> R
     return table
 
 
-def _value(concept: Concept) -> Text:
+def _row(concept: Concept, colours: dict[str, str], note: str | None) -> tuple[Text, Text]:
     value = concept.value
     if value is None:
         shown = Text(printable(f'"{concept.text}" (no value)'), "dim")
@@ -113,5 +111,6 @@ def _value(concept: Concept) -> Text:
         shown = Text(printable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)))
     if concept.reason:
         shown.stylize("strike")
-        shown.append(f" {concept.reason}", "dim")
-    return shown
+    if note:
+        shown.append(f"  {note}", "dim")
+    return Text(printable(concept.name), colours[concept.name]), shown

@@ -1,4 +1,6 @@
 import io
+import os
+import sys
 from contextlib import suppress
 
 import numpy as np
@@ -14,6 +16,7 @@ from slu_stream.errors import InputError
 TIME = np.arange(6 * 16000) / 16000
 SWEEP = 0.4 * np.sin(2 * np.pi * (200 + 150 * TIME) * TIME)
 PCM = (SWEEP * 32768).round().astype(np.int16)
+ID3 = b"ID3\3\0\0\0\4\0\0" + bytes(1 << 16)
 KINDS = [
     *[("WAV", subtype) for subtype in ("PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE")],
     *[("WAV", subtype) for subtype in ("ULAW", "ALAW", "IMA_ADPCM")],
@@ -106,14 +109,14 @@ def test_a_header_written_before_the_length_was_known(saved, stated):
     assert np.array_equal(piped(data)[1], PCM)
 
 
-@pytest.mark.parametrize("tags", [b"", b"ID3\3\0\0\0\4\0\0" + bytes(1 << 16)], ids=["bare", "tagged"])
+@pytest.mark.parametrize("tags", [b"", ID3, ID3 + bytes(100)], ids=["bare", "tagged", "padded"])
 def test_an_mp3_without_a_length_is_read_to_its_end(saved, tags):
     """Its first frame is the largest, so a guess from that frame would be far too short."""
     loud = np.random.default_rng(0).uniform(-0.5, 0.5, 8000)
     data = encoded(np.concatenate([loud, SWEEP]), "MP3")
     data = tags + data[data.index(data[:2], data.index(b"Xing") + 150) :]
-    assert len(read_samples(saved(data))) >= len(loud) + len(SWEEP)
-    with open_audio(saved(data + data[len(tags) :] * 20)) as audio:  # closed early, it does not hang
+    assert len(read_samples(saved(data, "a.mp3"))) == len(piped(data)[1]) >= len(loud) + len(SWEEP)
+    with open_audio(saved(data + data[len(tags) :] * 20, "a.mp3")) as audio:  # closed early, it does not hang
         assert len(next(audio.chunks)) == 4000
 
 
@@ -141,6 +144,11 @@ def test_a_raw_file_takes_the_given_rate(saved):
     with open_audio(saved(PCM.tobytes(), "call.raw"), rate=8000) as audio:
         assert audio.rate == 8000
         assert np.array_equal(np.concatenate(list(audio.chunks)), PCM)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only text in names")
+def test_a_name_need_not_be_text(saved):
+    assert np.array_equal(read_samples(saved(encoded(), os.fsdecode(b"caf\xe9.wav"))), PCM)
 
 
 def test_a_file_with_no_sound_is_no_fault(saved):

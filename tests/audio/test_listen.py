@@ -106,6 +106,26 @@ def test_resume_hears_only_what_is_left_or_has_changed(tmp_path, run, to_denver,
     assert not journal.exists()
 
 
+def test_a_closed_pipe_ends_the_workers_quietly(start, tmp_path, to_denver):
+    for number in range(12):
+        soundfile.write(tmp_path / f"{number}.wav", to_denver, 16000)
+    listen = start("listen", tmp_path, "--jobs", 2)
+    listen.process.stdout.close()
+    assert listen.process.stderr.read() == b""
+    assert listen.process.wait() == 1
+
+
+def test_ctrl_c_on_a_file_leaves_no_output_and_keeps_the_files_that_are_done(start, tmp_path, to_denver):
+    soundfile.write(tmp_path / "a.wav", to_denver, 16000)
+    (tmp_path / "b.wav").touch()
+    soundfile.write(tmp_path / "c.wav", np.tile(to_denver, 200), 16000)
+    listen = start("listen", tmp_path, "-o", tmp_path / "out.jsonl")
+    listen.until_message("b.wav: the file is empty")
+    assert listen.finish(signal.SIGINT) == 130
+    assert {path.name for path in tmp_path.iterdir()} == {"a.wav", "b.wav", "c.wav", "out.jsonl.resume"}
+    assert len(listen.messages) == 2 and "--resume" in listen.messages[1]
+
+
 def test_a_live_stream_gives_a_frame_without_waiting_for_the_next_turn(start, to_denver, to_dallas, route):
     listen = start("listen", "-", "--rate", 16000)
     listen.send(np.concatenate([to_denver, silence(4)]))

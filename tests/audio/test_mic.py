@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -23,13 +24,15 @@ def is_final(event):
     return event["type"] == "final"
 
 
-def test_a_spoken_request_comes_out_as_its_frame_after_partials(microphone, start, to_denver, route):
+def test_a_spoken_request_comes_out_as_its_frame_after_partials(microphone, start, speech, route):
     mic = start("mic", env=microphone.env)
     mic.until_message("listening to default")
-    microphone.play(to_denver)
-    frame = mic.until_event(lambda event: is_final(event) and route(event) == ("boston", "denver"))
+    microphone.play(speech(0.3, "show me flights from boston to denver tomorrow"))
+    frame = mic.until_event(is_final)
+    assert route(frame) == ("boston", "denver")
+    tomorrow = datetime.fromisoformat(frame["now"]).date() + timedelta(days=1)
+    assert frame["concepts"][-1]["value"] == tomorrow.isoformat()
     assert (frame["intent"]["name"], frame["source"]) == ("atis_flight", "mic")
-    assert frame["now"] is not None
     assert any(event["type"] == "partial" and event["concepts"] for event in mic.events)
     assert mic.finish(signal.SIGINT) == 0
 

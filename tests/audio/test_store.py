@@ -116,6 +116,8 @@ def test_a_folder_that_is_no_model_is_explained(tmp_path):
     (folder / "graph/Gr.fst").write_bytes(b"")
     with pytest.raises(SluError, match=r"graph/Gr\.fst is missing or empty"):
         store.find_model("en", folder)
+    with pytest.raises(SluError, match="old layout"):
+        store.find_model("en", folder / "am")
 
 
 def test_an_unknown_language_asks_for_a_model():
