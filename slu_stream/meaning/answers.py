@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 
 from slu_stream.meaning.cues import CUES
 from slu_stream.meaning.mentions import Mention
 from slu_stream.meaning.resolver import Resolved, callers_listing
 from slu_stream.meaning.scanning import fillers, scan
 from slu_stream.slots import Slot
+from slu_stream.values import parse
 
 _LONGEST_ANSWER = 40  # tokens
 _LONGEST_NAME = 3  # tokens that an open slot takes on trust
@@ -37,14 +39,24 @@ def bare_answer(name: str, slot: Slot, tokens: list[str], lang: str, read: _Read
     while position < len(tokens):
         stretch = _longest_value(tokens, position, lang, read)
         if stretch:
-            mentions.append(Mention(name, *stretch, _SURE))
+            is_sure = _is_for(name, slot, tokens[: stretch[0]], tokens[position : stretch[1]], lang)
+            mentions.append(Mention(name, *stretch, _SURE if is_sure else _ON_TRUST))
             position = stretch[1]
         elif skipped[position]:
             position += 1
         else:
             trusted = slot.open and not slot.type and not mentions and not found_cues
-            return _unlisted(name, skipped) if trusted else []
-    return mentions
+            return _unlisted(name, skipped) if trusted and cues.asking.isdisjoint(tokens) else []
+    gaps = [tokens[one.end : other.start] for one, other in pairwise(mentions)]
+    is_sentence = not found_cues and any(gap and gap[0] in cues.prepositions for gap in gaps)
+    return [] if is_sentence else mentions  # "from boston to denver"
+
+
+def _is_for(name: str, slot: Slot, before: list[str], said: list[str], lang: str) -> bool:
+    """Whether nothing points at another slot, as "from Boston" or "two nights" might."""
+    noun = said[-1].removesuffix("s")
+    counts = slot.type == "number" and len(said) > 1 and len(noun) > 2 and parse("number", said[-1], lang) is None
+    return CUES[lang].directions.isdisjoint(before[-1:]) and (not counts or noun in name.lower())
 
 
 def _longest_value(tokens: list[str], start: int, lang: str, read: _Read) -> _Stretch | None:

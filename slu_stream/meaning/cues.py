@@ -27,6 +27,8 @@ class Cues(NamedTuple):
     additions: frozenset[str]  # the next value joins the earlier ones
     politeness: frozenset[str]
     answering: frozenset[str]  # may surround a bare answer
+    asking: frozenset[str]  # are no answer, even for an open slot
+    directions: frozenset[str]  # may point an answer at another slot than the one asked for
 
 
 def _phrases(text: str) -> Phrases:
@@ -89,6 +91,8 @@ CUES = {
             "there there's like want take have say think guess maybe probably let's make my name name's under us "
             "please thanks thank you just then going go leaving flying fine good great do one"
         ),
+        asking=_words("what who why how when where which huh pardon repeat again help hello hi stop know can could"),
+        directions=_words("from to"),
     ),
     "fr": Cues(
         repair=_phrases(
@@ -132,5 +136,7 @@ CUES = {
             "oui ok alors donc c' est ce sera serait ça je j' m' appelle suis voudrais veux prends vais prendre "
             "pense crois nous sommes serons on y a nom s' il vous te plaît merci disons peut être bon"
         ),
+        asking=_words("quoi qui comment quand où quel quelle combien hein répétez aide allô bonjour stop sais"),
+        directions=_words("depuis vers"),
     ),
 }

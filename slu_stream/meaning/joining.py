@@ -65,9 +65,13 @@ def _phrase(group: list[Item], lang: str) -> tuple[str, str]:
     """The type of a whole, and its parts as one phrase."""
     parts = sorted(group, key=lambda part: _ORDER.get(part.slot.type, 0))
     hours = [part.concept.text for part in parts if part.slot.type == "time"]
+    periods = [part.concept.value for part in parts if part.slot.type == "period_of_day"]
+    is_noon = periods == ["morning"] and any(part.concept.value == "12:00" for part in parts)
+    if hours and (is_noon or not any(part.concept.readings for part in parts)):  # only a bare hour needs a period
+        parts = [part for part in parts if part.slot.type == "time"]
     if len(hours) == 2:
-        periods = [part.concept.text for part in parts if part.slot.type == "period_of_day"]
-        return "range", " ".join([hours[0], _UNTIL[lang], hours[1], *periods])
+        rest = [part.concept.text for part in parts if part.slot.type == "period_of_day"]
+        return "range", " ".join([hours[0], _UNTIL[lang], hours[1], *rest])
     return "time" if hours else "date", " ".join([part.concept.text for part in parts])
 
 

@@ -1,5 +1,6 @@
 """A slot's words to its value: a caller's values, then listed values, then the type."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
@@ -11,6 +12,7 @@ from slu_stream.values import Listing, Resolution, resolve
 
 UNDECLARED = Slot(open=True, multiple=True)
 _CACHE_SIZE = 20_000
+_NUMERIC_DATE = re.compile(r"\d/\d|\d[.-]\d+[.-]\d")
 
 
 class Resolved(NamedTuple):
@@ -79,7 +81,7 @@ class Resolver:
         if slot.values and (value := listing.match(tokens)) is not None:
             return self._listed(slot, value, now)
         if slot.type and (found := _typed(resolve(slot, text, self._lang, now))).recognised:
-            return found
+            return found._replace(doubt="ambiguous_value") if _is_toss_up(slot, text, found) else found
         if slot.open or not (slot.type or slot.values):
             return Resolved(None if slot.type else " ".join(tokens), recognised=False)
         if (value := listing.sounds_like(tokens)) is not None:
@@ -90,6 +92,13 @@ class Resolver:
         """A typed slot's listed value takes the type where it can: `{value: 2, say: [a pair]}` is a number."""
         found = _typed(resolve(slot, value, self._lang, now)) if slot.type else None
         return found if found and found.recognised and not found.doubt else Resolved(value)
+
+
+def _is_toss_up(slot: Slot, text: str, found: Resolved) -> bool:
+    """Whether nothing favours one reading: "9/3/2027", or a price of "twelve fifty"."""
+    if not found.readings or slot.type in ("time", "code"):
+        return False
+    return slot.type == "money" or _NUMERIC_DATE.search(text) is not None
 
 
 def _typed(found: Resolution) -> Resolved:

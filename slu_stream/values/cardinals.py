@@ -12,7 +12,7 @@ _WRITTEN = re.compile(r"\d+(?:\.\d+)?")
 
 
 def fold(atoms: list[Atom], twenties: bool) -> list[str]:
-    """Replace each number by its digits, and drop the carrier marks.
+    """Replace each number by its digits, and drop the `_` marks.
 
     >>> fold([2, 1000, "and", 20, 1, "_", 8, 11], twenties=False)
     ['2021', '8', '11']
@@ -24,8 +24,10 @@ def fold(atoms: list[Atom], twenties: bool) -> list[str]:
     while position < size:
         atom = atoms[position]
         if isinstance(atom, int):
-            value, position = _whole(atoms, position, twenties)
-            atom, position = _with_fraction(str(value), atoms, position, twenties)
+            value, after = _whole(atoms, position, twenties)
+            if after == position:  # a table's number that no number word has, such as 500
+                value, after = atom, after + 1
+            atom, position = _with_fraction(str(value), atoms, after, twenties)
         elif atom == "point":
             atom, after = _with_fraction("0", atoms, position, twenties)
             atom, position = (atom, after) if after > position else ("point", position + 1)

@@ -18,7 +18,7 @@ SHIFT = "this|next|last"
 YEAR = rf"\d{{4}}|(?:1\d|20) (?:\d\d|0 \d)|(?:(?:{SHIFT}) )?year"
 UNIT = "day|week|fortnight|month|year"
 
-_DAY = r"(?P<day>\d\d?)(?: th)?(?: day)?"
+_DAY = r"(?P<day>\d\d?)(?: th(?: day)?)?"
 _MONTH = rf"(?:(?P<shift>{SHIFT}) )?(?:M(?P<month>\d+)|(?P<relative>month))"
 _AND_YEAR = rf"(?: (?:in )?(?P<year>{YEAR}))?"
 _CALENDAR = [
@@ -127,6 +127,8 @@ def dates_of(said: str, language: Language, clock: Clock, near: tuple[date, int]
         return _without_weekday(said, None, language, clock, origin)
     shift, wanted = named[1], int(named[2])
     rest = " ".join((said[: named.start()] + said[named.end() :]).split())
+    if re.fullmatch(r"\d+(?: th)? W\d", said):  # "two fridays", "the second saturday"
+        return []
     if not rest:
         return _weekday(shift, wanted, language, clock, origin)
     if rest in ("week", "fortnight"):  # "friday week", "vendredi en huit"

@@ -35,6 +35,7 @@ _NUMBERS = {
     "100": "hundred", "1000": "thousand", "1000000": "million", "1000000000": "billion",
     "100 th": "hundredth", "1000 th": "thousandth", "1000000 th": "millionth", "1000000000 th": "billionth",
     "_ 0": "oh|o", "_ 1": "a|an", "_ 2": "a couple|a couple of|couple of|a pair of", "dozen": "dozen",
+    "_ 5 100 1000 _": "half a million",
     "and": "and", "point": "point", "half": "half|a half|half a|half an|half of a|half of an",
 }  # fmt: skip
 _CARRIERS = (
@@ -58,14 +59,16 @@ _TOPICS = {
     "number": {
         **_SIGN,
         "0": "none",
+        "1000": "thousand|k",
         "_ 1 _": "a single|single|once|just me|only me|myself|by myself",
         "_ 2 _": "twice|both",
-        "": "number|flight|room|party of|table for|group of|total|in total|in all|altogether|of us|of them|"
+        "": "a party of|a table for|a group of|a total of|party of|table for|group of|total of|"
+        "number|flight|room|total|in total|in all|altogether|of us|of them|"
         "people|person|adult|child|children|kid|guest|passenger|night|day|week|star|ticket|seat|bed|"
         "item|piece|year|year old|years old|degree|men|women|we are|we're|there are|with|to|by",
     },
     "ordinal": {"": "number|floor|place|position|option|item|row"},
-    "digits": {**_DIGITS, "+": "plus"},
+    "digits": {**_DIGITS, "+": "plus", "?": "a|an"},
     "code": {
         **_DIGITS,
         **{f"={chr(65 + at)}": f"{chr(97 + at)}|{names}" for at, names in enumerate(_ALPHABET.split(", "))},
@@ -105,7 +108,7 @@ _TOPICS = {
         "oclock": "o'clock|o clock|h", "hours": "hours", "minute": "minute|min",
         "past": "past|after", "to": "to|till|til|before", "quarter": "quarter|a quarter",
         "now": "now|right now|right away|immediately|at the moment",
-        "": "in|in the|sharp|by|from|until|between|ish|starting|early|late",
+        "": "in|in the|sharp|by|until|ish|starting|early|late", "from": "from", "?": "a|an",
     },
     "period": {**_PERIODS, "early": "early", "late": "late", "": "in|during|this|next|that"},
     "date": {
@@ -117,12 +120,13 @@ _TOPICS = {
         "D-1": "yesterday|last night", "D-2": "day before yesterday",
         "this": "this|current|coming|this coming|upcoming", "next": "next", "last": "last|past|previous|this past",
         "weekend": "weekend|week end", "from": "from", "end": "end", "before": "before",
-        "week from": "week on|weeks on",
+        "week from": "week on|weeks on", "1 week from": "a week on", "week": "week|after next",
+        **{f"1 {unit}": f"a {unit}" for unit in ("day", "week", "fortnight", "month", "year")},
         "M12 25 th": "christmas|christmas day|xmas", "M12 24 th": "christmas eve", "M12 26 th": "boxing day",
         "M1 1 th": "new year|new years|new year day|new years day", "M12 31 th": "new year eve|new years eve",
         "M10 31 th": "halloween", "M2 14 th": "valentine day|valentines day",
         "": "morning|afternoon|evening|night|in the morning|in the afternoon|in the evening|by|until|till|"
-        "starting|since|between|during|whole|entire|all",
+        "starting|since|during|whole|entire|all|a|-",
     },
 }  # fmt: skip
 
@@ -199,6 +203,7 @@ LANGUAGE = Language(
         "tens dozens hundreds thousands millions billions halves thirds quarters fifths sixths sevenths "
         "eighths ninths tenths plus minus less upwards onwards perhaps was has does this"
     ),
+    opening="between",
     until=word_set("to until till til through thru and -"),
     until_day=frozenset(),
     articles=word_set("the a an some to from in at on for with of"),

@@ -46,7 +46,7 @@ _CARRIERS = (
     "le|la|les|l'|de|du|des|d'|à|au|aux|pour|vers|environ|à peu près|autour de|aux alentours de|exactement|"
     "juste|seulement|euh|heu|hum|ben|alors|donc|c' est|s' il vous plaît|s' il te plaît|disons"
 )
-_SIGN = {"minus": "moins"}
+_SIGN = {"minus": "moins", "?": "au moins"}
 _UNITS = {
     "day": "jour|journée", "week": "semaine", "fortnight": "quinzaine", "month": "mois", "year": "an|année",
     "in": "dans|d' ici|après", "ago": "il y a", "hence": "plus tard|à partir de maintenant",
@@ -75,7 +75,7 @@ _TOPICS = {
         "as": "comme",
         "": _DIGITS[""] + "|majuscule|lettre",
     },
-    "percent": {**_SIGN, "%": "%|pour cent|pour cents|pourcents"},
+    "percent": {**_SIGN, "%": "%|pour cent|pour cents|pourcents", "half": "moitié"},
     "money": {
         **_SIGN,
         "EUR": "€|euro|eur", "USD": "$|dollar|dollars américains|usd", "JPY": "¥|yen",
@@ -101,7 +101,7 @@ _TOPICS = {
         **_SIGN,
         "oclock": "heure|h", "minute": "minute", "quarter": "quart|un quart", "45": "trois quarts",
         "now": "maintenant|tout de suite|immédiatement|en ce moment",
-        "": "pile|précises|ce|cet|cette|en|dans la|dans l'|à partir de|jusqu'|dès|entre",
+        "": "pile|précises|ce|cet|cette|en|dans la|dans l'|à partir de|jusqu'|dès",
     },
     "period": {
         **_PERIODS, "early": "tôt|début", "late": "tard|fin", "": "ce|cet|cette|en|dans|pendant|durant"
@@ -118,7 +118,7 @@ _TOPICS = {
         "M1 1 th": "jour de l' an|nouvel an", "M12 31 th": "saint sylvestre", "M11 1 th": "toussaint",
         "M2 14 th": "saint valentin",
         **numbered("M{}", _MONTHS, 1),
-        "": "matin|soir|soirée|après midi|midi|nuit|jusqu'|dès|depuis|entre|en|ci|date|pendant|toute|tout",
+        "": "matin|soir|soirée|après midi|midi|nuit|jusqu'|dès|depuis|en|ci|date|pendant|toute|tout",
     },
 }  # fmt: skip
 
@@ -183,6 +183,7 @@ LANGUAGE = Language(
     not_counted=word_set(
         "dizaines vingtaines centaines milliers tiers quarts cinquiemes dixiemes plus moins pas sans apres mais"
     ),
+    opening="entre",
     until=word_set("a au jusqu' et -"),
     until_day=word_set("au"),
     articles=word_set("le la les l' un une du de des d' a au aux en pour avec dans sur"),

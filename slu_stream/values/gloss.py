@@ -3,15 +3,19 @@
 "the twenty first of May" and "le vingt et un mai" become `21 th M5` and `21 M5`. A language gives each topic
 a table from glosses to phrases. Number words are added up, carrier words vanish, and any word that the topic
 does not know leaves no gloss at all, so that no rule can read half of what was said. In a table, `_` keeps a
-number from joining its neighbours.
+number from joining its neighbours, and `?` marks a phrase that the topic must not read.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
 from slu_stream.values.cardinals import Atom, fold
 from slu_stream.values.language import Language
 from slu_stream.values.written import ORDINAL_MARK, plain
+
+_UNBROKEN = ("number", "percent", "money", "time")  # where "twenty by thirty" must not become 20 30
+_BROKEN_NUMBER = re.compile(r"(?:\d|minus)(?: ~)+ \d")  # `~` is what a carrier word leaves
 
 _Entry = tuple[list[str], tuple[Atom, ...]]  # a phrase, and its gloss
 
@@ -22,7 +26,7 @@ def _table(language: Language, topic: str) -> dict[str, list[_Entry]]:
     glosses: dict[str, tuple[Atom, ...]] = {ORDINAL_MARK: ("th",)}
     for words in ({"": language.carriers}, language.numbers, language.topics[topic]):
         for meaning, phrases in words.items():
-            atoms = tuple(int(atom) if atom.isdigit() else atom for atom in meaning.split()) or ("_",)
+            atoms = tuple(int(atom) if atom.isdigit() else atom for atom in meaning.split()) or ("~",)
             glosses.update(dict.fromkeys(plain(phrases).split("|"), atoms))
     table: dict[str, list[_Entry]] = {}
     for phrase in sorted(glosses, key=len, reverse=True):
@@ -56,7 +60,12 @@ def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None
             else:
                 return ""
             position += 1
-    return " ".join(fold(atoms, language.twenties))
+    said = " ".join(fold(atoms, language.twenties))
+    if "~" not in said:
+        return said
+    if topic in _UNBROKEN and _BROKEN_NUMBER.search(said):
+        return ""
+    return " ".join(said.replace("~", "").split())
 
 
 def _plural(token: str, table: dict[str, list[_Entry]]) -> Sequence[Atom]:

@@ -22,6 +22,7 @@ class Language:
     forms: Mapping[str, Mapping[str, int]]  # for each type, ways to say it and how common each is
     names: Mapping[str, str]  # words that the forms draw on, with `|` between them
     not_counted: frozenset[str]  # look like plural nouns after a number, but change it
+    opening: str  # may start a range
     until: frozenset[str]  # stand between the two ends of a range
     until_day: frozenset[str]  # those of them that only come before a date
     articles: frozenset[str]  # may come before a listed value

@@ -41,7 +41,8 @@ def number(tokens: list[str], language: Language, clock: Clock) -> list[int | fl
 
 def _is_counted(token: str, language: Language) -> bool:
     """Whether a word is a plural noun, as in "three pizzas"."""
-    return len(token) > 3 and token.endswith("s") and token not in language.not_counted
+    is_plural = len(token) > 3 and token.endswith("s") and token not in language.not_counted
+    return is_plural and not gloss([token], language, "number")
 
 
 def ordinal(tokens: list[str], language: Language, clock: Clock) -> list[int]:

@@ -20,6 +20,8 @@ def span(tokens: list[str], language: Language, clock: Clock) -> list[Range]:
     """Both ends are included."""
     if stretch := _named(dates.date_gloss(tokens, language), clock):
         return [{"start": stretch[0].isoformat(), "end": stretch[1].isoformat()}]
+    if tokens[:1] == [language.opening]:
+        tokens = tokens[1:]
     for at in range(1, len(tokens) - 1):
         if tokens[at] in language.until:
             left, right = tokens[:at], tokens[at + 1 :]
@@ -61,7 +63,8 @@ def _of_dates(
         ends = starts and dates.dates_of(last, language, clock, (starts[0], 1))
     if not starts or not ends:
         return []
-    if ends[0] < starts[0]:
+    wraps = ends[0] > dates.shifted(starts[0], 11, "month") and not _HAS_YEAR.search(last)
+    if ends[0] < starts[0] or (wraps and ends[0].month == starts[0].month and "year" not in last):
         raise ValueError("the range ends before it starts")
     return [{"start": starts[0].isoformat(), "end": ends[0].isoformat()}]
 

@@ -23,15 +23,16 @@ _FROM_NOW = re.compile(r"in (.+?)(?: hence)?|(.+) hence|ago (.+)|(.+) ago")
 _PERIOD = re.compile(r"\b(?:am|pm|morning|afternoon|evening|night)\b")
 _NAMED_HOUR = re.compile(r"(?:12 (?:oclock )?|12:00 )?(noon|midnight)")
 _MINUTES = r"(?P<minute>\d\d?|0 \d|half|quarter)(?: minute)?"
-_HOUR = r"(?P<hour>(?:0 )?\d\d?)"
+_HOUR = r"(?P<hour>0 \d|\d\d?)"
 _CLOCK_FACES = [
     re.compile(pattern)
     for pattern in (
         rf"{_HOUR}(?: oclock)?",
         rf"{_HOUR}[:. ](?P<minute>\d\d|0 \d)(?: oclock| hours)?",
         r"(?P<hour>(?:0 )?\d\d?)(?P<minute>\d\d)(?: oclock| hours)?",
-        rf"{_HOUR} (?:oclock and|oclock|and) {_MINUTES}",
-        rf"{_MINUTES} (?:past|(?P<back>to)) {_HOUR}(?: oclock)?",
+        rf"{_HOUR} (?:oclock and|oclock|and(?! (?:\d|1[0-2])$)) {_MINUTES}",
+        rf"{_MINUTES} past {_HOUR}(?: oclock)?",
+        rf"(?=\d*[05] |\d+ minute|quarter){_MINUTES} (?P<back>to) {_HOUR}(?: oclock)?",  # not "three to five"
         rf"{_HOUR}(?: oclock)? (?P<back>minus) {_MINUTES}",
         rf"(?P<minute>half) {_HOUR}",
         r"(?P<hour>\d(?: \d)?) (?P<minute>\d \d)",
@@ -81,6 +82,8 @@ def written(minutes: int) -> str:
 def minutes_of_day(tokens: list[str], language: Language, clock: Clock) -> list[int]:
     """Each reading of a time as minutes after midnight, the likeliest first."""
     said = gloss(tokens, language, "time")
+    if " to " not in said:  # "from five to six" is a range
+        said = said.removeprefix("from ")
     if said == "now":
         return _after(0, clock)
     if said and (readings := _on_the_clock(said)):

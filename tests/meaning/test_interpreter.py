@@ -1,0 +1,227 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from slu_stream.errors import SluError
+from slu_stream.frames import Word
+from slu_stream.meaning import Interpreter, Mention
+from slu_stream.meaning.cues import CUES
+from slu_stream.slots import Slot
+from slu_stream.text import LANGUAGES, speak, tokenise
+
+
+def values_of(concepts):
+    return [concept.value for concept in concepts]
+
+
+def heard(text, pause_before=None):
+    """Words a tenth of a second long, with half a second of silence before one of them."""
+    words, clock = [], 0.0
+    for at, word in enumerate(text.split()):
+        clock += 0.5 * (at == pause_before)
+        words.append(Word(word, clock, clock + 0.1))
+        clock += 0.1
+    return words, speak(text.split(), "en")
+
+
+def test_a_concept_points_into_the_words_as_written(mean):
+    [city, time] = mean("to [Boston](to.city) at [7:30pm](at) please").concepts
+    assert (city.text, city.value, city.span) == ("Boston", "boston", (1, 2))
+    assert (time.text, time.value, time.span, time.confidence) == ("7:30pm", "19:30", (3, 4), 0.9)
+
+
+def test_two_concepts_may_share_a_word(interpreters):
+    words, spoken = heard("boston-denver")
+    mentions = [Mention("from.city", 0, 1, 1.0), Mention("to.city", 1, 2, 1.0)]
+    concepts = interpreters["en"].interpret(words, spoken, mentions, None).concepts
+    assert [(c.value, c.span, c.start, c.end) for c in concepts] == [("boston", (0, 1), 0, 0.1), ("denver", (0, 1), 0, 0.1)]
+
+
+@pytest.mark.parametrize(
+    ("marked", "value", "doubts"),
+    [
+        ("[february thirtieth](day)", None, ("invalid_value:day",)),
+        ("[february thirtieth](sometime)", None, ("invalid_value:sometime",)),
+        ("[fifty](guests)", None, ("invalid_value:guests",)),
+        ("[soon](day)", None, ("unknown_value:day",)),
+        ("[soon](sometime)", None, ()),
+        ("[houston](to.city)", None, ("unknown_value:to.city",)),
+        ("[dalas](to.city)", "dallas", ()),
+        ("[Smyth](name)", "smyth", ()),
+        ("[St. Paul](undeclared)", "saint paul", ()),
+        ("[0900](pin)", "0900", ()),
+        ("[9/3/2027](day)", "2027-03-09", ("ambiguous_value:day",)),
+        ("[25/3/2027](day)", "2027-03-25", ()),
+    ],
+)
+def test_values_and_their_doubts(mean, marked, value, doubts):
+    meaning = mean(marked)
+    assert (values_of(meaning.concepts), meaning.doubts) == ([value], doubts)
+
+
+def test_a_bare_hour_has_two_readings(mean):
+    assert mean("at [seven](at)").concepts[0].readings == ("07:00", "19:00")
+
+
+def test_relative_values_follow_the_clock_and_its_zone(mean):
+    late = datetime(2027, 1, 4, 23, 30, tzinfo=UTC)
+    for now, day in [(late, "2027-01-05"), (late.astimezone(ZoneInfo("Asia/Tokyo")), "2027-01-06"), (None, None)]:
+        meaning = mean("[tomorrow](day)", now=now)
+        assert (values_of(meaning.concepts), meaning.doubts, meaning.dated) == ([day], (), True)
+    assert not mean("[3 may 2027](day)").dated
+
+
+def test_changing_a_value_leaves_later_frames_alone(mean):
+    mean("[$5](price)").concepts[0].value["amount"] = 500
+    assert mean("[$5](price)").concepts[0].value["amount"] == 5
+
+
+@pytest.mark.parametrize(
+    ("marked", "wholes"),
+    [
+        ("[june](go.month) [third](go.day)", ["2027-06-03"]),
+        ("the [third](go.day) of [june](go.month) [1991](go.year)", ["1991-06-03"]),
+        ("[friday](go.weekday) of [next](go.next) week", ["2027-01-15"]),
+        ("[july](go.month) [seventh](go.day) or [eighth](go.day)", ["2027-07-07", "2027-07-08"]),
+        ("[june](go.month) [third](go.day) no [fourth](go.day)", ["2027-06-04"]),
+        ("[tomorrow](go.today) [evening](leave.period) at [eight](leave.time)", ["2027-01-05", "20:00"]),
+        ("[seven](leave.time) to [nine](leave.end) in the [evening](leave.period)", [{"start": "19:00", "end": "21:00"}]),
+        ("in [june](go.month) in the [morning](leave.period)", []),
+        ("[morning](leave.period) flights before [noon](leave.time)", ["12:00"]),
+        ("[afternoon](leave.period) flights after [11 am](leave.time)", ["11:00"]),
+    ],
+)  # fmt: skip
+def test_parts_come_out_joined(mean, marked, wholes):
+    meaning = mean(marked)
+    assert values_of(meaning.joined) == wholes
+    assert not any(doubt.startswith("invalid") for doubt in meaning.doubts)
+
+
+def test_parts_that_make_no_date_are_a_doubt(mean):
+    meaning = mean("on [february](go.month) [thirtieth](go.day)")
+    [whole] = meaning.joined
+    assert (whole.name, whole.text, whole.span, whole.value) == ("go", "february thirtieth", (1, 3), None)
+    assert meaning.doubts == ("invalid_value:go",)
+
+
+def test_a_repair_inside_one_tagged_span(interpreters):
+    words, spoken = heard("to boston no denver")
+    meaning = interpreters["en"].interpret(words, spoken, [Mention("to.city", 1, 4, 0.5)], None)
+    assert (values_of(meaning.concepts), values_of(meaning.withdrawn)) == (["denver"], ["boston"])
+
+
+@pytest.mark.parametrize(("text", "doubts"), [("latte without sugar", ()), ("latte no sugar", ("maybe_negated:extra",))])
+def test_a_pause_does_not_undo_a_negation(interpreters, text, doubts):
+    meaning = interpreters["en"].interpret(*heard(text, pause_before=2), [Mention("extra", 2, 3, 1.0)], None)
+    assert (meaning.concepts, meaning.doubts) == ((), doubts)
+
+
+@pytest.mark.parametrize(
+    ("slot", "text", "values"),
+    [
+        ("guests", "two", [2]),
+        ("guests", "there are four of us", [4]),
+        ("guests", "oh just one please", [1]),
+        ("guests", "we are a party of six", [6]),
+        ("guests", "two no three", [3]),
+        ("guests", "not two, three", [3]),
+        ("guests", "fifty", [None]),
+        ("guests", "i want a latte", []),
+        
+        ("nights", "for two nights", [2]),
+        ("guests", "two adults", [2]),
+        ("guests", "never mind", []),
+        ("guests", "", []),
+        ("to.city", "uh boston please", ["boston"]),
+        ("to.city", "no, to denver", ["denver"]),
+        ("to.city", "what flights leave boston", []),
+        ("to.city", "from boston to denver", []),
+        ("agreed", "no", [False]),
+        ("agreed", "no thanks", [False]),
+        ("agreed", "yes that's right", [True]),
+        
+        ("agreed", "i don't know", []),
+        ("name", "it's smith", ["smith"]),
+        ("name", "my name is van der berg", ["van der berg"]),
+        ("name", "what time does the pool close", []),
+        ("name", "what", []),
+        ("name", "no", []),
+        ("day", "i think next monday", ["2027-01-11"]),
+        ("at", "at 7:30pm", ["19:30"]),
+        ("pin", "it's oh double five nine", ["0559"]),
+        ("extra", "milk and sugar", ["milk", "sugar"]),
+        ("extra", "no sugar", []),
+        ("size", "the large one", ["large"]),
+    ],
+)
+def test_bare_answers(answer, slot, text, values):
+    assert answer(slot, text) == values
+
+
+@pytest.mark.parametrize(
+    ("slot", "text", "is_sure"),
+    [
+        ("guests", "for two", True),
+        ("guests", "two guests", True),
+        ("guests", "for two nights", False),
+        ("to.city", "from boston", False),
+        ("name", "van der berg", False),
+    ],
+)
+def test_an_answer_that_may_be_for_another_slot_is_not_sure(interpreters, slot, text, is_sure):
+    [mention] = interpreters["en"].answer(slot, speak(text.split(), "en"), None)
+    assert (mention.confidence == 1) == is_sure
+
+
+def test_bare_answers_in_french(answer):
+    assert answer("guests", "nous sommes quatre", "fr") == [4]
+    assert answer("guests", "euh une", "fr") == [1]
+    assert answer("agreed", "non merci", "fr") == [False]
+    assert answer("to.city", "à Lyon s'il vous plaît", "fr") == ["lyon"]
+
+
+def test_a_callers_values_hold_for_that_call_only(mean, answer):
+    own = {"to.city": ["Zürich"], "name": ["Smythe", "Philips"]}
+    assert values_of(mean("to [zurich](to.city) for [phillips](name)", values=own).concepts) == ["Zürich", "Philips"]
+    assert values_of(mean("to [zurich](to.city) for [phillips](name)").concepts) == [None, "phillips"]
+    assert answer("to.city", "zurich please", values=own) == ["Zürich"]
+
+
+def test_finding_a_callers_values(interpreters):
+    spoken = speak("call ann marie or jon filips in austin".split(), "en")  # noqa: SIM905
+    found = interpreters["en"].find(spoken, {"name": ["Ann", "Ann-Marie", "Jon Phillips"], "to.city": ["Boston"]})
+    assert [mention[:3] for mention in found] == [("name", 1, 3), ("name", 4, 6)]
+    assert found[0].confidence > found[1].confidence
+
+
+def test_an_unregistered_type_is_refused_at_once():
+    with pytest.raises(SluError, match="unknown slot type 'postcode'"):
+        Interpreter({"where": Slot("postcode")}, "en")
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_cues_are_in_spoken_form(lang):
+    cues = CUES[lang]
+    for phrase in cues.repair + cues.negation + cues.cancel + cues.fillers + cues.rejection:
+        assert tuple(tokenise(" ".join(phrase), lang)) == phrase
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@given(data=st.data())
+@settings(max_examples=300)
+def test_no_mention_is_lost_and_a_slot_for_one_value_never_holds_two_in_silence(mean, lang, data):
+    cues = CUES[lang]
+    said = [" ".join(phrase) for phrase in cues.repair[:4] + cues.negation[:6] + cues.cancel[:3] + cues.rejection[:1]]
+    tagged = [
+        "[paris](to.city)", "[lyon](to.city)", "[lyon](from.city)", "[2](guests)", "[3](nights)", "[milk](extra)",
+        "[3](go.day)", "[2027-05-03](go.today)", "[17:00](leave.time)", "[before](relative)", "[ok](agreed)",
+    ]  # fmt: skip
+    pieces = st.sampled_from([*said, *tagged * 2, *sorted(cues.either | cues.both | cues.having), ","])
+    meaning = mean(" ".join(data.draw(st.lists(pieces, max_size=8))), lang)
+    assert all(concept.reason for concept in meaning.withdrawn)
+    assert not any(concept.reason for concept in meaning.concepts)
+    if len([concept for concept in meaning.concepts if concept.name == "to.city"]) > 1:
+        assert "conflict:to.city" in meaning.doubts
