@@ -21,6 +21,8 @@ from slu_stream.slots import Context
 _BATCH = 1000
 _Answer = TypeVar("_Answer")
 
+_log = logging.getLogger("slu_stream")
+
 
 def read_reference(path: Path, split: str | None, format: str | None) -> Corpus:
     """The examples to score are the result's `test`."""
@@ -61,6 +63,9 @@ class Inputs:
         return any(example.words for example in self.reference.test)
 
     def frames(self, model: Model) -> list[Frame]:
+        names = {span.name for example in self.reference.test for span in example.spans}
+        if names and not any(slot.startswith(tuple(names)) for slot in model.slots):  # or with a specifier
+            _log.info(f"the bundle {model.name} has none of the reference's concepts; -m names another")
         if self.audio:
             return self._listen(model, self.audio)
         if self.asr:
@@ -113,6 +118,8 @@ class Inputs:
         return self._known(folder, files)
 
     def _joined(self, path: Path, parts: list[Part], join: Callable[[str, list[Part]], Part]) -> list[Part]:
+        while len(parts) > len(self.ids) and not parts[-1].words and parts[-1].id == str(len(parts)):
+            parts.pop()  # blank lines at the end of plain text
         try:
             groups = by_reference(parts, self.ids)
         except SluError as error:
@@ -130,7 +137,5 @@ class Inputs:
             )
             raise InputError(display_name(path), None, cause)
         if unknown:
-            logging.getLogger("slu_stream").info(
-                f"{path}: left out {len(unknown):,} ids that the reference lacks"
-            )
+            _log.info(f"{path}: left out {len(unknown):,} ids that the reference lacks")
         return {id: answer for id, answer in answers.items() if id in self.ids}

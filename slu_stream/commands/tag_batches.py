@@ -20,7 +20,7 @@ from slu_stream.slots import Context
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-BATCH_WORDS = 8000  # enough to fill the network's batches of equal length, and few enough to stay in cache
+BATCH_WORDS = 16_000  # about 1,000 sentences: enough to fill the network's batches of equal length
 
 
 class Batch(NamedTuple):

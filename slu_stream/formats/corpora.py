@@ -68,8 +68,10 @@ def read_split(path: StrPath, split: str | None = None, format: str | None = Non
     corpus = read_corpus(path, format)
     held = {name: examples for name in SPLITS if (examples := getattr(corpus, name))}
     is_unnamed = all(named is None for _, named in corpus_parts(Path(path))) and list(held) == ["train"]
-    if is_unnamed and split in (None, _named_split(Path(path))):
+    if is_unnamed and split in (None, "train", _named_split(Path(path))):
         [split] = held
+    elif is_unnamed:
+        raise InputError(path, None, "is a single split, so leave out --split")
     if (examples := held.get(_SPLIT_NAMES.get(split or "test", ""))) is None:
         raise InputError(
             path, None, f"has no {split or 'test'} split; choose from {', '.join(held)} with --split"

@@ -70,7 +70,7 @@ def read_blocks(path: StrPath) -> Iterator[list[str]]:
             continue
         text = decoder.decode(chunk, final=not chunk)
         if not count and "\0" in text.partition("\n")[0]:
-            raise InputError(display_name(path), None, NOT_UTF8)
+            raise InputError(display_name(path), None, f"{NOT_UTF8} (audio goes to `slu-stream listen`)")
         finished, newline, rest = text.rpartition("\n")
         length += text.find("\n") if newline else len(text)
         if length > MAX_LINE:

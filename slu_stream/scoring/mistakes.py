@@ -57,9 +57,9 @@ class Mistake(NamedTuple):
 
 def concept_table(score: Score) -> list[ConceptRow]:
     """F1's counts for each concept, those with the most errors first."""
-    expected = Counter(item.name for turn in score.turns for item in turn.expected)
-    found = Counter(item.name for turn in score.turns for item in turn.found)
-    right = Counter(name for turn in score.turns for name in turn.exact)
+    expected = Counter(name for turn in score.turns for name in turn.matches.expected)
+    found = Counter(name for turn in score.turns for name in turn.matches.found)
+    right = Counter(name for turn in score.turns for name in turn.matches.right)
     rows = [ConceptRow(name, expected[name], found[name], right[name]) for name in expected | found]
     return sorted(rows, key=lambda row: (-row.errors, -row.expected, row.name))
 

@@ -41,8 +41,9 @@ def _table(table: Table) -> str:
         return f"<tr>{''.join(filled)}</tr>"
 
     body = "".join(row(cells, "td") for cells in table.rows)
+    kind = "wide" if len(table.header) > 5 else ""
     return (
-        f'<section><h2>{escape(table.title)}</h2><div class="scroll" tabindex="0">'
+        f'<section class="{kind}"><h2>{escape(table.title)}</h2><div class="scroll" tabindex="0">'
         f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table></div></section>"
     )
 

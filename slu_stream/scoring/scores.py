@@ -23,6 +23,11 @@ def _error_ratio(edits: Edits) -> Ratio:
     return edits.errors, edits.reference
 
 
+def _f1_ratio(turn: Turn) -> Ratio:
+    expected, found, right = map(len, turn.matches)
+    return 2 * right, expected + found
+
+
 def _word_edits(turn: Turn) -> Edits:
     return Edits.of(turn.hearing.steps) if turn.is_transcribed else Edits()
 
@@ -30,9 +35,9 @@ def _word_edits(turn: Turn) -> Edits:
 METRICS = {
     "cer": Metric("Concept error rate", lambda t: _error_ratio(Edits.of(t.names))),
     "cver": Metric("Concept-value error rate", lambda t: _error_ratio(Edits.of(t.contents))),
-    "slot_f1": Metric("Slot F1", lambda t: (2 * len(t.exact), len(t.expected) + len(t.found))),
-    "slot_precision": Metric("Slot precision", lambda t: (len(t.exact), len(t.found))),
-    "slot_recall": Metric("Slot recall", lambda t: (len(t.exact), len(t.expected))),
+    "slot_f1": Metric("Slot F1", _f1_ratio),
+    "slot_precision": Metric("Slot precision", lambda t: (len(t.matches.right), len(t.matches.found))),
+    "slot_recall": Metric("Slot recall", lambda t: (len(t.matches.right), len(t.matches.expected))),
     "intent_accuracy": Metric("Intent accuracy", lambda t: (t.has_intent, t.reference.intent is not None)),
     "lenient_intent_accuracy": Metric(
         "Intent accuracy, lenient", lambda t: (t.has_an_intent, t.reference.intent is not None)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from slu_stream.corpus import Example
+from slu_stream.corpus import Example, Span, spans_of, tags_of
 from slu_stream.frames import Frame
 from slu_stream.scoring.alignment import Edit, Edits, Step, align
 from slu_stream.scoring.hearing import Hearing, letters_in
@@ -25,6 +25,14 @@ class Item(NamedTuple):
     content: Hashable  # what must agree besides the name: its value, or else its spoken form
 
 
+class Matches(NamedTuple):
+    """What F1 counts, as concept names."""
+
+    expected: list[str]
+    found: list[str]
+    right: list[str]
+
+
 @dataclass(frozen=True)
 class Turn:
     reference: Example
@@ -34,7 +42,7 @@ class Turn:
     found: list[Item]
     names: list[Step]  # the concepts aligned by name, for CER
     contents: list[Step]  # by name and value, for CVER
-    exact: list[str]  # the names of the concepts that F1 counts as right
+    matches: Matches
     is_right: bool  # the whole frame
 
     @property
@@ -91,9 +99,13 @@ def compare(reference: Example, frame: Frame | None, valued: Collection[str], la
     names = align_concepts([item.name for item in expected], [item.name for item in found])
     contents = align_concepts(_keys(expected, "content"), _keys(found, "content"))
     same_words = [word.word for word in reference.words] == [word.word for word in words]
-    is_in_place = is_placed and same_words and all(item.span[1] for item in found)
-    field = "span" if is_in_place else "spoken" if is_placed else "content"
-    exact = [name for name, _ in (Counter(_keys(expected, field)) & Counter(_keys(found, field))).elements()]
+    is_in_place = is_placed and same_words and all(0 < item.span[1] <= len(words) for item in found)
+    wanted, got = (
+        _chunks(side, len(words)) if is_in_place else _keys(side, "spoken" if is_placed else "content")
+        for side in (expected, found)
+    )
+    sides = (wanted, got, (Counter(wanted) & Counter(got)).elements())
+    matches = Matches(*([name for name, _ in keys] for keys in sides))
     intent = frame.intent.name if frame and frame.intent else None
     is_right = (
         frame is not None
@@ -104,7 +116,7 @@ def compare(reference: Example, frame: Frame | None, valued: Collection[str], la
             or all(a.span == b.span or a.name in valued for a, b in zip(expected, found, strict=True))
         )
     )
-    return Turn(reference, frame, hearing, expected, found, names, contents, exact, is_right)
+    return Turn(reference, frame, hearing, expected, found, names, contents, matches, is_right)
 
 
 def _text(example: Example, start: int, end: int) -> str:
@@ -113,6 +125,12 @@ def _text(example: Example, start: int, end: int) -> str:
 
 def _keys(items: Sequence[Item], field: str) -> list[tuple[str, Hashable]]:
     return [(item.name, getattr(item, field)) for item in items]
+
+
+def _chunks(items: Sequence[Item], length: int) -> list[tuple[str, Hashable]]:
+    """The concepts as a tag for each word can hold them: of two that share "ua270", the first keeps it."""
+    tags = tags_of((Span(item.name, *item.span) for item in items), length)
+    return [(span.name, (span.start, span.end)) for span in spans_of(tags)]
 
 
 def _comparable(value: Any) -> Hashable:

@@ -69,6 +69,12 @@ def test_unknown_and_repeated_ids_stop_it(run, corpus, tmp_path, heard, cause):
     assert "heard.trn: " in done.stderr and cause in done.stderr
 
 
+def test_blank_lines_after_plain_text_are_not_unknown_ids(scores, corpus, tmp_path):
+    (tmp_path / "heard.txt").write_text("\nshow me flights from dallas to atlanta\n\n\n")
+    result = scores(corpus, "--asr", tmp_path / "heard.txt")
+    assert (result["coverage"], result["cer"]) == (1, 0.5)
+
+
 def test_the_report_never_overwrites_the_reference(run, corpus):
     done = run("eval", corpus / "test" / "seq.in", "--report", corpus / "test" / "label")
     assert done.returncode == 1 and (corpus / "test" / "label").read_text() == "atis_flight\n" * 2

@@ -87,6 +87,12 @@ def test_on_other_words_the_spoken_form_counts(reference, heard):
     assert (result.cver, result.slot_f1, result.frame_accuracy) == (0, 1, 1)
 
 
+def test_f1_sees_one_tag_for_a_word_that_holds_two_concepts():
+    concepts = (Concept("airline", "ua270", "ua", (0, 1)), Concept("number", "ua270", 270, (0, 1)))
+    result = score([example("[ua270](airline)")], [replace(frame("ua270"), concepts=concepts)])
+    assert (result.slot_f1, result.concept_edits, result.frame_accuracy) == (1, Edits(1, insertions=1), 0)
+
+
 def test_a_misheard_value_passes_cer_and_nothing_else():
     result = one("to [boston](city)", "to [austin](city)")
     assert (result.cer, result.cver, result.slot_f1, result.frame_accuracy, result.wer) == (0, 1, 0, 0, 0.5)
