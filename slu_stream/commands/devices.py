@@ -1,5 +1,6 @@
 """Naming and listing microphones on the command line."""
 
+import subprocess
 import sys
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import orjson
 import typer
 
 from slu_stream.commands.messages import printable, say
+from slu_stream.errors import SluError
 
 Device = Annotated[
     str | None,
@@ -14,6 +16,13 @@ Device = Annotated[
         "--device", "-d", help="A microphone's number, or part of its name.", show_default="the system's"
     ),
 ]
+
+
+def check_portaudio_starts() -> None:
+    """On some ALSA configurations PortAudio aborts the process that loads it, so another one tries first."""
+    trial = subprocess.run([sys.executable, "-P", "-c", "import sounddevice"], capture_output=True)
+    if trial.returncode < 0:
+        raise SluError("no microphone: PortAudio crashes as it starts; check ALSA's configuration")
 
 
 def show_all(is_viewed: bool) -> None:

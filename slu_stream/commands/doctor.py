@@ -37,6 +37,7 @@ def command(
             else:
                 fields = finding._asdict() | {"detail": printable(finding.detail)}
                 sys.stdout.buffer.write(orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE))
+                sys.stdout.buffer.flush()
             if finding.status == "failed":
                 failed.append(finding.check)
     if failed:

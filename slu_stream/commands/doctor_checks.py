@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import slu_stream
 from slu_stream.asr import store
 from slu_stream.audio import RATE
+from slu_stream.commands.devices import check_portaudio_starts
 from slu_stream.errors import SluError
 
 if TYPE_CHECKING:
@@ -141,6 +142,7 @@ class _Exam:
     def microphone(self) -> Outcome:
         from slu_stream.audio.microphone import choose, input_devices
 
+        check_portaudio_starts()
         try:
             found = input_devices()
             chosen = choose(found, self._device)

@@ -50,6 +50,7 @@ def command(
 ) -> None:
     """Listen to the microphone, and show each frame filling in as you speak. Ctrl-C stops."""
     is_viewed = sys.stdout.isatty() and not json
+    devices.check_portaudio_starts()
     if list_devices:
         return devices.show_all(is_viewed)
     context = options.context(now, timezone, expect, live=True)

@@ -1,5 +1,6 @@
 """How a command that listens treats its process: stopping on a signal, and what reaches stderr."""
 
+import faulthandler
 import os
 import signal
 import sys
@@ -56,7 +57,9 @@ def only_our_messages() -> Iterator[None]:
     with os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace") as ours, redirect_stderr(ours):
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)
+        faulthandler.enable(ours)  # a crash in one of them must not be silent
         try:
             yield
         finally:
+            faulthandler.disable()
             os.dup2(ours.fileno(), 2)

@@ -52,7 +52,8 @@ def cluster(address: str) -> Iterator[Executor]:
     """The workers of the Dask scheduler at `address`."""
     with needs_extra("cluster"):
         from distributed import Client, KilledWorker
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # their faults reach us as errors too
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

@@ -29,9 +29,10 @@ def test_what_is_absent_is_named_and_what_needs_it_is_skipped(unplugged_micropho
     assert (done.returncode, done.stderr) == (1, "slu-stream: failed: microphone\n")
 
 
-def test_a_damaged_bundle_fails_by_name(unplugged_microphone, run, tmp_path):
+def test_a_damaged_bundle_fails_by_name_and_no_fault_ends_the_checks(unplugged_microphone, run, tmp_path):
     bundle = shutil.copytree(locate("flights"), tmp_path / "mine")
     (bundle / "manifest.json").write_text("{")
+    (unplugged_microphone.folder / "alsa.conf").write_text("")  # Debian's PortAudio aborts on this
     done = run("doctor", "-m", bundle, env=unplugged_microphone.env)
     found = findings(done)
     assert found["bundles"]["status"] == "failed" and "mine" in found["bundles"]["detail"]
