@@ -47,7 +47,9 @@ def by_dateparser(case: Case) -> bool:
 
     settings = {"RELATIVE_BASE": case["now"], "PREFER_DATES_FROM": case["prefer"]}
     found = dateparser.parse(case["text"], languages=["en"], settings=settings)
-    return found is not None and f"{found:{'%Y-%m-%d' if case['kind'] == 'date' else '%H:%M'}}" == case["value"]
+    return (
+        found is not None and f"{found:{'%Y-%m-%d' if case['kind'] == 'date' else '%H:%M'}}" == case["value"]
+    )
 
 
 def share(hits: Sequence[bool]) -> str:
@@ -83,9 +85,11 @@ def microseconds(work: Callable[[], object], repeats: int = 20) -> float:
 def report_speed(cases: list[Case]) -> None:
     """`parse` keeps no results, so each call does all the work."""
     costs = sorted(
-        microseconds(lambda c=case: parse(c["kind"], c["text"], "en", c["now"], c["prefer"])) for case in cases
+        microseconds(lambda c=case: parse(c["kind"], c["text"], "en", c["now"], c["prefer"]))
+        for case in cases
     )
-    print(f"CPU microseconds a value: median {costs[len(costs) // 2]:.0f}, 95th percentile {costs[len(costs) * 19 // 20]:.0f}")
+    median, high = costs[len(costs) // 2], costs[len(costs) * 19 // 20]
+    print(f"CPU microseconds a value: median {median:.0f}, 95th percentile {high:.0f}")
 
 
 def meaning_of(example: Example, interpreter: Interpreter, lang: str) -> Callable[[], Meaning]:
@@ -107,7 +111,8 @@ def report_coverage(name: str, corpus: Corpus, split: str, lang: str) -> None:
     failures = Counter(concept.text for concept in typed if concept.value is None)
     doubts = Counter(doubt.partition(":")[0] for meaning in meanings for doubt in meaning.doubts)
     cost = microseconds(lambda: [call() for call in calls], 3) / len(calls)
-    print(f"\n{name} {split}, reference tags: {share([c.value is not None for c in typed])} of typed slots resolve")
+    resolved = share([concept.value is not None for concept in typed])
+    print(f"\n{name} {split}, reference tags: {resolved} of typed slots resolve")
     print("  commonest failures:", ", ".join(f"{text} ({count})" for text, count in failures.most_common(10)))
     print(f"  sentences with a doubt: {share([bool(m.doubts) for m in meanings])} {dict(doubts)}")
     print(f"  sentences with a withdrawn concept: {share([bool(m.withdrawn) for m in meanings])}")

@@ -55,7 +55,9 @@ def bare_answer(name: str, slot: Slot, tokens: list[str], lang: str, read: _Read
 def _is_for(name: str, slot: Slot, before: list[str], said: list[str], lang: str) -> bool:
     """Whether nothing points at another slot, as "from Boston" or "two nights" might."""
     noun = said[-1].removesuffix("s")
-    counts = slot.type == "number" and len(said) > 1 and len(noun) > 2 and parse("number", said[-1], lang) is None
+    counts = (
+        slot.type == "number" and len(said) > 1 and len(noun) > 2 and parse("number", said[-1], lang) is None
+    )
     return CUES[lang].directions.isdisjoint(before[-1:]) and (not counts or noun in name.lower())
 
 

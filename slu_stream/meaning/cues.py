@@ -48,9 +48,9 @@ CUES = {
         ),
         negation=_phrases(
             "not, without, no, don't, instead of, except, anything but, rather than, other than, never, "
-            "but not, can't, cannot, won't, neither, nor, hold the, skip the, leave out, excluding, apart from, "
-            "anywhere but, everything but, any day but, any time but, anytime but, any airline but, all but, "
-            "avoid, avoiding, minus the, doesn't, didn't, isn't, aren't, wouldn't, shouldn't, dont"
+            "but not, can't, cannot, won't, neither, nor, hold the, skip the, leave out, excluding, apart "
+            "from, anywhere but, everything but, any day but, any time but, anytime but, any airline but, "
+            "all but, avoid, avoiding, minus the, doesn't, didn't, isn't, aren't, wouldn't, shouldn't, dont"
         ),
         cancel=_phrases(
             "never mind, forget it, cancel that, forget about it, forget that, scratch that, nevermind, "
@@ -65,18 +65,18 @@ CUES = {
         no=_words("no nope"),
         excluding=_words("without except hold skip leave excluding apart other minus avoid avoiding neither"),
         bridges=_words(
-            "want wanna need like have do make go going fly flying leave leaving depart arrive arriving travel "
-            "come stop stopping connect take use add put give me get book order play include be it one really "
-            "even ever flight flights that say said more extra too much so"
+            "want wanna need like have do make go going fly flying leave leaving depart arrive arriving "
+            "travel come stop stopping connect take use add put give me get book order play include be it "
+            "one really even ever flight flights that say said more extra too much so"
         ),
         shields=_words(
             "forget mind care matter know sure only you there wait worry problem remember miss hesitate if "
             "whether but please thanks thank just"
         ),
-        shields_before=_words("why"),
+        shields_before=_words("why or"),
         comparisons=_words(
-            "later earlier sooner more less fewer before after until till over under above below longer exceed "
-            "exceeding higher lower past"
+            "later earlier sooner more less fewer before after until till over under above below longer "
+            "exceed exceeding higher lower past"
         ),
         prepositions=_words("to from on at in for with via through by into of around"),
         determiners=_words("the a an any some my this next"),
@@ -87,40 +87,44 @@ CUES = {
         additions=_words("and also add plus too with but"),
         politeness=_words("please thanks thank you then okay sorry actually no just all that it bye"),
         answering=_words(
-            "yes yeah okay so it's it is that's that that'll will be would i i'd i'm i'll we we're we'd we'll are "
-            "there there's like want take have say think guess maybe probably let's make my name name's under us "
-            "please thanks thank you just then going go leaving flying fine good great do one"
+            "yes yeah okay so it's it is that's that that'll will be would i i'd i'm i'll we we're we'd "
+            "we'll are there there's like want take have say think guess maybe probably let's make my name "
+            "name's under us please thanks thank you just then going go leaving flying fine good great do one"
         ),
-        asking=_words("what who why how when where which huh pardon repeat again help hello hi stop know can could"),
+        asking=_words(
+            "what who why how when where which huh pardon repeat again help hello hi stop know can could"
+        ),
         directions=_words("from to"),
     ),
     "fr": Cues(
         repair=_phrases(
-            "non, pardon, enfin, plutôt, je veux dire, non pardon, ou plutôt, en fait, non plutôt, finalement, "
-            "excusez moi, je voulais dire, attendez, attends, désolé, désolée, je me trompe, je rectifie"
+            "non, pardon, enfin, plutôt, je veux dire, non pardon, ou plutôt, en fait, non plutôt, "
+            "finalement, excusez moi, je voulais dire, attendez, attends, désolé, désolée, je me trompe, je "
+            "rectifie"
         ),
         negation=_phrases(
-            "pas, sans, sauf, ni, au lieu, plutôt que, plutôt qu', non pas, à la place, jamais, aucun, aucune, "
-            "à part, excepté, hormis, veux plus, autre que, éviter, évitez"
+            "pas, sans, sauf, ni, au lieu, plutôt que, plutôt qu', non pas, à la place de, à la place du, à "
+            "la place d', à la place des, jamais, aucun, aucune, "
+            "à part, excepté, hormis, ne veux plus, autre que, éviter, évitez"
         ),
         cancel=_phrases(
-            "laisse tomber, laissez tomber, oublie ça, oubliez ça, tant pis, annule ça, annulez ça, j' ai rien dit, "
-            "je n' ai rien dit"
+            "laisse tomber, laissez tomber, oublie ça, oubliez ça, tant pis, annule ça, annulez ça, j' ai "
+            "rien dit, je n' ai rien dit"
         ),
         fillers=_phrases("euh, ben, heu, hum, bah, ah, oh"),
         rejection=_phrases(
-            "ne va pas, ne me va pas, ça ne va pas, ne convient pas, ne me convient pas, n' est pas possible, "
-            "c' est pas possible, ce n' est pas possible, c' est impossible, non merci"
+            "ne va pas, ne me va pas, ça ne va pas, ne convient pas, ne me convient pas, n' est pas "
+            "possible, c' est pas possible, ce n' est pas possible, c' est impossible, non merci"
         ),
         afterthought=_phrases("plutôt, pardon, je veux dire, finalement, en fait, à la place"),
         no=frozenset(),
         excluding=_words("sans sauf ni excepté hormis éviter évitez à"),
         bridges=_words(
-            "besoin envie partir aller arriver venir prendre mettre ajouter avoir réserver passer être tout trop "
-            "surtout vraiment"
+            "besoin envie partir aller arriver venir prendre mettre ajouter avoir réserver passer être tout "
+            "trop surtout vraiment"
         ),
         shields=_words(
-            "oublier problème souci seulement sûr sûre grave si mais cher chère loin mal merci doute"
+            "oublier oublié problème souci seulement sûr sûre grave si mais cher chère loin mal merci doute"
         ),
         shields_before=_words("pourquoi oublie oubliez oublions hésitez sais dérange"),
         comparisons=_words("plus moins avant après dépasser delà dessus dessous"),
@@ -133,10 +137,12 @@ CUES = {
         additions=_words("et aussi ajoutez ajoute avec mais"),
         politeness=_words("s' il vous te plaît merci alors non bon tout ça finalement pardon"),
         answering=_words(
-            "oui ok alors donc c' est ce sera serait ça je j' m' appelle suis voudrais veux prends vais prendre "
-            "pense crois nous sommes serons on y a nom s' il vous te plaît merci disons peut être bon"
+            "oui ok alors donc c' est ce sera serait ça je j' m' appelle suis voudrais veux prends vais "
+            "prendre pense crois nous sommes serons on y a nom s' il vous te plaît merci disons peut être bon"
         ),
-        asking=_words("quoi qui comment quand où quel quelle combien hein répétez aide allô bonjour stop sais"),
+        asking=_words(
+            "quoi qui comment quand où quel quelle combien hein répétez aide allô bonjour stop sais"
+        ),
         directions=_words("depuis vers"),
     ),
 }

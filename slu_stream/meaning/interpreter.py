@@ -1,5 +1,6 @@
 """Mentions to concepts: their values, which of them stand, and what is in doubt."""
 
+import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
@@ -9,7 +10,8 @@ from types import MappingProxyType
 
 from slu_stream.frames import Concept, Word
 from slu_stream.meaning.answers import bare_answer, callers_values
-from slu_stream.meaning.joining import join
+from slu_stream.meaning.cues import CUES
+from slu_stream.meaning.joining import Joiner
 from slu_stream.meaning.mentions import Item, Meaning, Mention
 from slu_stream.meaning.resolver import UNDECLARED, Resolver
 from slu_stream.meaning.revisions import revise, settle_repeats
@@ -20,6 +22,8 @@ from slu_stream.text import Spoken
 from slu_stream.values import check_type
 
 Values = Mapping[str, Sequence[str]]
+_WRITTEN_FORM = re.compile(r"\d[^\d\s]\d|[A-Za-z]\d")
+_MUTABLE = (dict, list)
 _NO_VALUES: Values = MappingProxyType({})
 
 
@@ -32,6 +36,7 @@ class Interpreter:
                 check_type(slot.type)
         self._slots, self._lang = slots, lang
         self._resolver = Resolver(slots, lang)
+        self._joiner = Joiner(slots, self._resolver)
         self._triggers = triggers(lang)
         self._parts = frozenset(name for name, slot in slots.items() if slot.part_of)
 
@@ -57,7 +62,7 @@ class Interpreter:
             if (start and owners[start - 1] == first) or (end < size and owners[end] == last):
                 said = " ".join(tokens[start:end])  # a part of a word, as in "boston-denver"
             value, readings, fault, relative, _ = resolve(name, said, now, values.get(name))
-            if isinstance(value, dict | list):
+            if isinstance(value, _MUTABLE):
                 value, readings = deepcopy((value, readings))  # the resolver keeps the original
             span = (first, last + 1)
             concepts.append(
@@ -66,19 +71,23 @@ class Interpreter:
             faults.append(fault)
             dated |= relative
         names = {mention[0] for mention in mentions}
-        if not has_cue and len(names) == len(concepts) and not any(faults) and self._parts.isdisjoint(names):
-            return Meaning(tuple(concepts), (), (), (), False, dated)
+        if not has_cue and len(names) == len(concepts) and not any(faults):
+            return self._with_wholes(concepts, (), [], False, dated, now)
         items = [
             Item(concept, self._slots.get(concept.name, UNDECLARED), mention.start, mention.end, fault)
             for concept, mention, fault in zip(concepts, mentions, faults, strict=True)
         ]
         doubts, cancelled = [], False
         if has_cue:
+            self._take_own_cues(items, tokens)
             sentence = Sentence(words, spoken, items, self._lang)
             cancelled, doubts = revise(sentence), sentence.doubts
         if has_cue or len(names) < len(items):
             doubts += settle_repeats(items)
-        return self._conclude(items, doubts, cancelled, dated, now)
+        doubts += [f"{item.doubt}:{item.name}" for item in items if item.doubt and not item.reason]
+        withdrawn = tuple([replace(item.concept, reason=item.reason) for item in items if item.reason])
+        standing = [item.concept for item in items if not item.reason]
+        return self._with_wholes(standing, withdrawn, [] if cancelled else doubts, cancelled, dated, now)
 
     def _halves(
         self, mention: Mention, tokens: list[str], now: datetime | None, values: Values
@@ -92,30 +101,56 @@ class Interpreter:
             return [mention]
         return [Mention(name, start + half.start, start + half.end, confidence) for half in halves]
 
-    def _conclude(
-        self, items: list[Item], doubts: list[str], cancelled: bool, dated: bool, now: datetime | None
+    def _take_own_cues(self, items: list[Item], tokens: list[str]) -> None:
+        """Where "no stopovers" is a listed value, the "no" is the slot's, even if the tagger left it out."""
+        for item in items:
+            if item.start and (tokens[item.start - 1],) in CUES[self._lang].negation:
+                value = self._resolver.listed_as(item.name, tokens[item.start - 1 : item.end])
+                if value is not None:
+                    item.concept, item.start, item.doubt = (
+                        replace(item.concept, value=value),
+                        item.start - 1,
+                        None,
+                    )
+
+    def _with_wholes(
+        self,
+        concepts: list[Concept],
+        withdrawn: tuple[Concept, ...],
+        doubts: list[str],
+        cancelled: bool,
+        dated: bool,
+        now: datetime | None,
     ) -> Meaning:
-        standing = [item for item in items if not item.reason]
-        doubts += [f"{item.doubt}:{item.name}" for item in standing if item.doubt]
+        parts = [concept for concept in concepts if concept.name in self._parts]
         joined = []
-        for whole, found in join(standing, self._resolver, now, self._lang):
+        for whole, found in self._joiner.join(parts, now) if parts else ():
             joined.append(whole)
             dated |= found.dated
             if found.doubt:
                 doubts.append(f"{found.doubt}:{whole.name}")
-        return Meaning(
-            tuple([item.concept for item in standing]),
-            tuple([replace(item.concept, reason=item.reason) for item in items if item.reason]),
-            tuple(joined),
-            () if cancelled else tuple(dict.fromkeys(doubts)),
-            cancelled,
-            dated,
-        )
+        unique = tuple(dict.fromkeys(doubts)) if doubts else ()
+        return Meaning(tuple(concepts), withdrawn, tuple(joined), unique, cancelled, dated)
 
     def answer(
-        self, slot_name: str, spoken: Spoken, now: datetime | None, values: Values = _NO_VALUES
+        self,
+        slot_name: str,
+        spoken: Spoken,
+        now: datetime | None,
+        values: Values = _NO_VALUES,
+        words: Sequence[Word] = (),
     ) -> list[Mention]:
-        """The mentions of a sentence that is a bare answer for a slot, and none for any other sentence."""
+        """The mentions of a sentence that is a bare answer for a slot, and none for any other sentence.
+
+        With `words`, a written form that the tokens do not keep, such as 25/12/2027, is an answer too.
+        """
+        written = " ".join([word.word for word in words])
+        if (
+            spoken.tokens
+            and _WRITTEN_FORM.search(written)
+            and self._resolver.resolve(slot_name, written, now).recognised
+        ):
+            return [Mention(slot_name, 0, len(spoken.tokens), 1.0)]
         return self._answer(slot_name, spoken.tokens, now, values)
 
     def _answer(self, name: str, tokens: list[str], now: datetime | None, values: Values) -> list[Mention]:

@@ -1,90 +1,81 @@
 """Wholes from parts that are tagged apart: a month and a day, or an hour and a period of the day."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from datetime import datetime
-from functools import cache
 
 from slu_stream.frames import Concept
-from slu_stream.meaning.mentions import Item
 from slu_stream.meaning.resolver import Resolved, Resolver
 from slu_stream.slots import Slot
 
-# The order in which parts read as a phrase. A part without a type is a word such as "next" or "late".
-_ORDER = {
-    None: 0,
-    "weekday": 1,
-    "date": 2,
-    "day_of_month": 3,
-    "month": 4,
-    "year": 5,
-    "time": 6,
-    "period_of_day": 7,
-}
+# The order in which parts read as a phrase. A part without a type is a word such as "next".
+_ORDER = (None, "weekday", "date", "day_of_month", "month", "year", "time", "period_of_day")
+_RANKS = {kind: rank for rank, kind in enumerate(_ORDER)}
 _SHARED = ("month", "year", "period_of_day")  # said once for several: "july seventh or eighth"
-_UNTIL = {"en": "to", "fr": "à"}
 
 
-@cache
-def _slot(kind: str, prefer: str | None) -> Slot:
-    return Slot(kind, prefer=prefer)
+class Joiner:
+    def __init__(self, slots: Mapping[str, Slot], resolver: Resolver) -> None:
+        self._slots, self._resolver = slots, resolver
+
+    def join(self, parts: list[Concept], now: datetime | None) -> Iterator[tuple[Concept, Resolved]]:
+        """Each whole that the parts make. Too few parts, such as a month alone, make none."""
+        wholes: dict[str, list[Concept]] = {}
+        for part in parts:
+            wholes.setdefault(self._slots[part.name].part_of or "", []).append(part)
+        for name, members in wholes.items():
+            for group in self._groups(members) if len(members) > 1 else (members,):
+                found = self._resolver.whole(*self._phrase(group), now)
+                if found.recognised:
+                    yield _concept(name, group, found), found
+
+    def _kind(self, part: Concept) -> str | None:
+        return self._slots[part.name].type
+
+    def _groups(self, parts: list[Concept]) -> list[list[Concept]]:
+        """A part that is said again starts another whole. Each group is in spoken order."""
+        groups: list[dict[str, Concept]] = [{}]
+        for part in parts:
+            if part.name in groups[-1]:
+                groups.append({})
+            groups[-1][part.name] = part
+        if len(groups) == 1:
+            return [parts]
+        for kind in _SHARED:
+            said = [part for part in parts if self._kind(part) == kind]
+            for group in groups if len(said) == 1 else ():
+                if any(self._kind(part) != "weekday" for part in group.values()):
+                    group[said[0].name] = said[0]
+        return [sorted(group.values(), key=lambda part: part.span) for group in groups]
+
+    def _phrase(self, group: list[Concept]) -> tuple[str, str | None, str]:
+        """The type of a whole, which way it looks in time, and its parts as one phrase."""
+        if len(group) == 1:
+            slot = self._slots[group[0].name]
+            return "time" if slot.type == "time" else "date", slot.prefer, group[0].text
+        prefer = next(filter(None, [self._slots[part.name].prefer for part in group]), None)
+        hours = [part for part in group if self._kind(part) == "time"]
+        if not hours:
+            ordered = sorted(group, key=lambda part: _RANKS.get(self._kind(part), 0))
+            return "date", prefer, " ".join([part.text for part in ordered])
+        periods = [
+            part.text for part in group if self._kind(part) == "period_of_day" and _settles(part, hours)
+        ]
+        said = " - ".join([hour.text for hour in hours])
+        return "time" if len(hours) == 1 else "range", prefer, " ".join([said, *periods])
 
 
-def join(
-    items: Sequence[Item], resolver: Resolver, now: datetime | None, lang: str
-) -> Iterator[tuple[Concept, Resolved]]:
-    """Each whole that the parts make. Too few parts, such as a month alone, make none."""
-    wholes: dict[str, list[Item]] = {}
-    for item in items:
-        if item.slot.part_of and not item.doubt:
-            wholes.setdefault(item.slot.part_of, []).append(item)
-    for name, parts in wholes.items():
-        for group in _groups(parts) if len(parts) > 1 else [parts]:
-            kind, text = _phrase(group, lang)
-            prefer = next((part.slot.prefer for part in group if part.slot.prefer), None)
-            found = resolver.whole(_slot(kind, prefer), text, now)
-            if found.recognised:
-                yield _concept(name, group, found), found
+def _settles(period: Concept, hours: list[Concept]) -> bool:
+    """Only a bare hour needs a period, and "morning flights before twelve" leave before noon."""
+    is_noon = period.value == "morning" and hours[-1].value == "12:00"
+    return any(hour.readings for hour in hours) and not is_noon
 
 
-def _groups(parts: list[Item]) -> list[list[Item]]:
-    """A part that is said again starts another whole."""
-    groups: list[list[Item]] = [[]]
-    for part in parts:
-        if any(other.name == part.name for other in groups[-1]):
-            groups.append([])
-        groups[-1].append(part)
-    for kind in _SHARED if len(groups) > 1 else ():
-        said = [part for part in parts if part.slot.type == kind]
-        for group in groups:
-            if len(said) == 1 and said[0] not in group and any(p.slot.type != "weekday" for p in group):
-                group.append(said[0])
-    return groups
-
-
-def _phrase(group: list[Item], lang: str) -> tuple[str, str]:
-    """The type of a whole, and its parts as one phrase."""
-    parts = sorted(group, key=lambda part: _ORDER.get(part.slot.type, 0))
-    hours = [part.concept.text for part in parts if part.slot.type == "time"]
-    periods = [part.concept.value for part in parts if part.slot.type == "period_of_day"]
-    is_noon = periods == ["morning"] and any(part.concept.value == "12:00" for part in parts)
-    if hours and (is_noon or not any(part.concept.readings for part in parts)):  # only a bare hour needs a period
-        parts = [part for part in parts if part.slot.type == "time"]
-    if len(hours) == 2:
-        rest = [part.concept.text for part in parts if part.slot.type == "period_of_day"]
-        return "range", " ".join([hours[0], _UNTIL[lang], hours[1], *rest])
-    return "time" if hours else "date", " ".join([part.concept.text for part in parts])
-
-
-def _concept(name: str, group: list[Item], found: Resolved) -> Concept:
-    parts = sorted([part.concept for part in group], key=lambda concept: concept.span)
+def _concept(name: str, parts: list[Concept], found: Resolved) -> Concept:
     first, last = parts[0], parts[-1]
+    value, readings = deepcopy(found[:2]) if isinstance(found.value, dict) else found[:2]
+    text = " ".join([part.text for part in parts])
+    confidence = min([part.confidence or 0.0 for part in parts])
     return Concept(
-        name,
-        " ".join([part.text for part in parts]),
-        found.value,
-        (first.span[0], last.span[1]),
-        first.start,
-        last.end,
-        min((part.confidence for part in parts if part.confidence is not None), default=None),
-        found.readings,
+        name, text, value, (first.span[0], last.span[1]), first.start, last.end, confidence, readings
     )

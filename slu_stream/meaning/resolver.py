@@ -44,29 +44,37 @@ class Resolver:
         self, name: str, text: str, now: datetime | None, extra: Sequence[str] | None = None
     ) -> Resolved:
         found = self._known.get((name, text))
-        if found is None or found.dated:
-            found = self._remembered(name, text, now, None)
+        if found is None:
+            key = (name, text, now, now and now.tzinfo)  # equal moments in two zones may be two dates
+            found = self._known.get(key)
+            if found is None:
+                found = self._work_out(name, text, now)
+                # Without a clock, a user's type cannot show that it would have used one.
+                is_timeless = not found.dated and (now is not None or found.value is not None)
+                self._remember((name, text) if is_timeless else key, found)
         return self._with_callers(found, text, extra) if extra else found
 
-    def whole(self, slot: Slot, text: str, now: datetime | None) -> Resolved:
-        """The value of parts that were put together."""
-        return self._remembered(f"{slot.type} {slot.prefer}", text, now, slot)
+    def listed_as(self, name: str, tokens: Sequence[str]) -> str | None:
+        """The slot's value that is said with just these tokens."""
+        return self._listing(name).exactly(tokens)
 
-    def _remembered(self, name: str, text: str, now: datetime | None, whole: Slot | None) -> Resolved:
-        dated_key = (name, text, now, now and now.tzinfo)  # equal moments in two zones may be two dates
-        found = self._known.get(dated_key)
-        if found is None:
-            found = (
-                _typed(resolve(whole, text, self._lang, now)) if whole else self._work_out(name, text, now)
-            )
-            if len(self._known) >= _CACHE_SIZE:
-                self._known.clear()
-            self._known[dated_key] = found
-            if (
-                now is not None or found.value is not None
-            ):  # a user's type may yet know the words, given a clock
-                self._known[name, text] = found
+    def _listing(self, name: str) -> Listing:
+        if name not in self._listings:
+            self._listings[name] = Listing(self._slots.get(name, UNDECLARED).values, self._lang)
+        return self._listings[name]
+
+    def whole(self, kind: str, prefer: str | None, text: str, now: datetime | None) -> Resolved:
+        """The value of parts that were put together."""
+        key = (kind, prefer, text, now, now and now.tzinfo)
+        if (found := self._known.get(key)) is None:
+            found = _typed(resolve(Slot(kind, prefer=prefer), text, self._lang, now))
+            self._remember(key, found)
         return found
+
+    def _remember(self, key: tuple[object, ...], found: Resolved) -> None:
+        if len(self._known) >= _CACHE_SIZE:
+            self._known.clear()
+        self._known[key] = found
 
     def _with_callers(self, found: Resolved, text: str, extra: Sequence[str]) -> Resolved:
         listing, tokens = callers_listing(extra, self._lang), tokenise(text, self._lang)
@@ -75,9 +83,7 @@ class Resolver:
 
     def _work_out(self, name: str, text: str, now: datetime | None) -> Resolved:
         slot, tokens = self._slots.get(name, UNDECLARED), tokenise(text, self._lang)
-        if name not in self._listings:
-            self._listings[name] = Listing(slot.values, self._lang)
-        listing = self._listings[name]
+        listing = self._listing(name)
         if slot.values and (value := listing.match(tokens)) is not None:
             return self._listed(slot, value, now)
         if slot.type and (found := _typed(resolve(slot, text, self._lang, now))).recognised:
@@ -89,7 +95,7 @@ class Resolver:
         return Resolved(doubt="unknown_value", recognised=False)
 
     def _listed(self, slot: Slot, value: str, now: datetime | None) -> Resolved:
-        """A typed slot's listed value takes the type where it can: `{value: 2, say: [a pair]}` is a number."""
+        """A listed value takes the slot's type where it can: `{value: 2, say: [a pair]}` is a number."""
         found = _typed(resolve(slot, value, self._lang, now)) if slot.type else None
         return found if found and found.recognised and not found.doubt else Resolved(value)
 
@@ -98,7 +104,7 @@ def _is_toss_up(slot: Slot, text: str, found: Resolved) -> bool:
     """Whether nothing favours one reading: "9/3/2027", or a price of "twelve fifty"."""
     if not found.readings or slot.type in ("time", "code"):
         return False
-    return slot.type == "money" or _NUMERIC_DATE.search(text) is not None
+    return slot.type in ("money", "digits") or _NUMERIC_DATE.search(text) is not None
 
 
 def _typed(found: Resolution) -> Resolved:

@@ -32,7 +32,7 @@ def revise(sentence: Sentence) -> bool:
 
 
 def _look_back(sentence: Sentence, gap: int) -> bool:
-    """Apply the cues that bear on what came before them, and say whether one ends the turn by cancelling it."""
+    """Apply the cues that bear on what came before them, and say whether one cancels the turn."""
     cancelled = False
     for cue in sentence.found[gap]:
         if "rejection" in cue.kinds and gap and not sentence.said(sentence.gaps[gap][0], cue.start):

@@ -36,7 +36,9 @@ def triggers(lang: str) -> frozenset[str]:
     found: set[str] = set()
     for phrase in sorted((phrase for kind in _KINDS for phrase in getattr(cues, kind)), key=len):
         if found.isdisjoint(phrase):
-            found.add(max(phrase, key=lambda token: (token not in common, len(token))))
+            found.add(
+                max(phrase, key=lambda token: (token in cues.additions, token not in common, len(token)))
+            )
     return frozenset(found)
 
 

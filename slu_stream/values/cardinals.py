@@ -82,7 +82,9 @@ def _with_fraction(whole: str, atoms: list[Atom], at: int, twenties: bool) -> tu
     """Read on through "point two five" or "and a half", then through "million" or "dozen"."""
     number = whole
     if atoms[at] == "and" and atoms[at + 1] == "half" and "." not in whole:
-        number, at = whole + ".5", at + 2
+        scale = atoms[at - 1]  # "deux millions et demi"
+        is_scaled = isinstance(scale, int) and scale >= 100
+        number, at = str(int(whole) + int(scale) // 2) if is_scaled else whole + ".5", at + 2
     elif atoms[at] == "point" and "." not in whole:
         decimals, after = _decimals(atoms, at + 1, twenties)
         if decimals:

@@ -16,8 +16,18 @@ def _expand(said: str) -> str:
 
 
 def digits(tokens: list[str], language: Language, clock: Clock) -> list[str]:
-    said = re.sub("[ ./]", "", _expand(gloss(tokens, language, "digits")))
-    return [said] if re.fullmatch(r"\+?\d+", said) else []
+    """French pairs may part in two ways: "trente quatre vingt deux" is 30 82 or 34 22."""
+    said = _digits(tokens, language)
+    if not re.fullmatch(r"\+?\d+", said):
+        return []
+    phrase = language.names["splits"].split()
+    places = [at + 1 for at in range(len(tokens)) if phrase and tokens[at : at + len(phrase)] == phrase]
+    others = [_digits([*tokens[:at], "-", *tokens[at:]], language) for at in places]
+    return [said, *(other for other in others if len(other) == len(said))]
+
+
+def _digits(tokens: list[str], language: Language) -> str:
+    return re.sub("[ ./]", "", _expand(gloss(tokens, language, "digits")))
 
 
 def spell_out(text: str) -> str:

@@ -19,7 +19,7 @@ YEAR = rf"\d{{4}}|(?:1\d|20) (?:\d\d|0 \d)|(?:(?:{SHIFT}) )?year"
 UNIT = "day|week|fortnight|month|year"
 
 _DAY = r"(?P<day>\d\d?)(?: th(?: day)?)?"
-_MONTH = rf"(?:(?P<shift>{SHIFT}) )?(?:M(?P<month>\d+)|(?P<relative>month))"
+_MONTH = rf"(?:(?P<shift>{SHIFT}) )?(?:M(?P<month>\d+)|(?(shift)(?P<relative>month)|(?!)))"
 _AND_YEAR = rf"(?: (?:in )?(?P<year>{YEAR}))?"
 _CALENDAR = [
     re.compile(pattern)
@@ -51,11 +51,16 @@ def date_gloss(tokens: list[str], language: Language) -> str:
     said = gloss(tokens, language, "date").removeprefix("from ").replace("month M", "M")
     if "next" in said or "last" in said:
         said = (_FOLLOWING if language.adjectives_follow else _TRAILING).sub(r"\2 \1", said)
-    return _DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if len(said) > 7 else said
+    if "of " in said:  # "le douze du mois"
+        said = said.replace("of month", "this month").replace("of ", "")
+    return _DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if "M" in said else said
 
 
 def day(tokens: list[str], language: Language, clock: Clock) -> list[str]:
-    return [found.isoformat() for found in dates_of(date_gloss(tokens, language), language, clock)]
+    said = date_gloss(tokens, language)
+    if "W" in said and any(f"{name}s" in tokens for name in language.names["weekday"].split("|")):
+        return []  # "on mondays" is no one day
+    return [found.isoformat() for found in dates_of(said, language, clock)]
 
 
 def weekday(tokens: list[str], language: Language, clock: Clock) -> list[str]:
@@ -166,8 +171,8 @@ def _without_weekday(
         if match := pattern.fullmatch(said):
             return [_on_calendar(match.groupdict(), weekday, clock, origin)]
     match = _OFFSET.fullmatch(said)
-    if match and match["count"] and not match["base"] and (match["before"] or match["after"]):
-        return [shifted(clock.today, int(match["count"]) * (-1 if "ago" in said else 1), match["unit"])]
+    if match and not match["base"] and (match["after"] or (match["count"] and match["before"])):
+        return [shifted(clock.today, int(match["count"] or 1) * (-1 if "ago" in said else 1), match["unit"])]
     if match := _NUMERIC.fullmatch(said):
         return _numeric(match, language, clock, origin)
     return []

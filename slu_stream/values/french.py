@@ -26,9 +26,9 @@ _NUMBERS = {
     ),
     **numbered(
         "{} th",
-        "premier|première|unième, deuxième|second|seconde, troisième, quatrième, cinquième, sixième, septième, "
-        "huitième, neuvième, dixième, onzième, douzième, treizième, quatorzième, quinzième, seizième, "
-        "dix septième, dix huitième, dix neuvième",
+        "premier|première|unième, deuxième|second|seconde, troisième, quatrième, cinquième, sixième, "
+        "septième, huitième, neuvième, dixième, onzième, douzième, treizième, quatorzième, quinzième, "
+        "seizième, dix septième, dix huitième, dix neuvième",
         1,
     ),
     **numbered(
@@ -52,8 +52,9 @@ _UNITS = {
     "in": "dans|d' ici|après", "ago": "il y a", "hence": "plus tard|à partir de maintenant",
 }  # fmt: skip
 _PERIODS = {
-    "am": "a m|am", "pm": "p m|pm", "morning": "matin|matinée|mat|avant midi", "afternoon": "après midi|aprèm",
-    "evening": "soir|soirée", "night": "nuit", "noon": "midi", "midnight": "minuit",
+    "am": "a m|am", "pm": "p m|pm", "morning": "matin|matinée|mat|avant midi",
+    "afternoon": "après midi|aprèm", "evening": "soir|soirée", "night": "nuit", "noon": "midi",
+    "midnight": "minuit",
 }  # fmt: skip
 _DIGITS = {
     "double": "double|deux fois", "triple": "triple|trois fois", "": "-|tiret|numéro|code|mon|est|puis"
@@ -63,9 +64,9 @@ _TOPICS = {
     "number": {
         **_SIGN,
         "0": "aucun|aucune",
-        "": "numéro|vol|chambre|nuit|nuitée|personne|adulte|enfant|bébé|couple|jour|semaine|étoile|place|billet|"
-        "lit|an|fois|degré|seul|seule|simple|double|autre|en tout|au total|nous sommes|on est|nous serons|"
-        "on sera|avec|pendant|durant|soit|sur|en",
+        "": "numéro|vol|chambre|nuit|nuitée|personne|adulte|enfant|bébé|couple|jour|semaine|étoile|place|"
+        "billet|lit|an|fois|degré|seul|seule|simple|double|autre|en tout|au total|nous sommes|on est|nous "
+        "serons|on sera|avec|pendant|durant|soit|sur|en",
     },
     "ordinal": {"": "numéro|étage|place|position|option|choix|rang|en"},
     "digits": {**_DIGITS, "+": "plus"},
@@ -84,9 +85,10 @@ _TOPICS = {
         "": "la nuit|par nuit|par personne|en tout|au total",
     },
     "yes_no": {
-        "yes": "oui|ouais|si|d' accord|ok|bien sûr|tout à fait|absolument|exactement|exact|volontiers|parfait|"
-        "c' est ça|c' est bien ça|c' est bon|ça marche|ça me va|très bien|entendu|voilà|certainement|correct|"
-        "je confirme|je veux bien|avec plaisir|pourquoi pas|pas de problème|allez y|effectivement",
+        "yes": "oui|ouais|si|d' accord|ok|bien sûr|tout à fait|absolument|exactement|exact|volontiers|"
+        "parfait|c' est ça|c' est bien ça|c' est bon|ça marche|ça me va|très bien|entendu|voilà|"
+        "certainement|correct|je confirme|je veux bien|avec plaisir|pourquoi pas|pas de problème|allez y|"
+        "effectivement",
         "no": "non|nan|pas du tout|absolument pas|certainement pas|bien sûr que non|pas question|jamais|faux|"
         "pas vraiment|pas d' accord|pas ça|ce n' est pas ça|je ne veux pas|pas maintenant|pas encore|négatif",
         "": "merci|beaucoup|bah|eh bien|mais|ah|oh|monsieur|madame|désolé|désolée",
@@ -111,9 +113,9 @@ _TOPICS = {
         **numbered("W{}", _WEEKDAYS),
         "D0": "aujourd'hui|ce soir|ce matin|cet après midi|cette nuit|maintenant|ce jour",
         "D1": "demain", "D2": "après demain", "D-1": "hier|nuit dernière", "D-2": "avant hier",
-        "this": "ce|cet|cette", "next": "prochain|prochaine|qui vient", "weekend": "week end|week ends",
-        "last": "dernier|dernière|passé|passée", "end": "fin", "from": "à partir", "before": "avant",
-        "week": "semaine|en huit", "fortnight": "quinzaine|en quinze",
+        "this": "ce|cet|cette", "next": "prochain|prochaine|qui vient", "weekend": "week end",
+        "of month": "du mois", "last": "dernier|dernière|passé|passée", "end": "fin", "from": "à partir",
+        "before": "avant", "week": "semaine|en huit", "fortnight": "quinzaine|en quinze",
         "M12 25 th": "noël|jour de noël", "M12 24 th": "veille de noël|réveillon de noël",
         "M1 1 th": "jour de l' an|nouvel an", "M12 31 th": "saint sylvestre", "M11 1 th": "toussaint",
         "M2 14 th": "saint valentin",
@@ -128,29 +130,36 @@ _FORMS = {
     "digits": {"{pairs}": 5, "{digits}": 4, "zéro {digit} {pairs}": 3, "{digits} deux fois {digit}": 1},
     "code": {"{code}": 9, "{spelled_code}": 1},
     "percent": {"{number} pour cent": 1},
-    "money": {"{number} {currency}": 14, "{amount} {currency} {cents}": 4, "{amount} euros et {cents} centimes": 1},
+    "money": {"{number} {currency}": 14, "{amount} {currency} {cents}": 4,
+    "{amount} euros et {cents} centimes": 1},
     "yes_no": {"oui": 20, "non": 20, "ouais": 3, "d' accord": 5, "non merci": 5, "oui merci": 2, "ok": 2,
                "oui s' il vous plaît": 3, "bien sûr": 2, "tout à fait": 2, "c' est ça": 2, "pas du tout": 2},
     "duration": {"{count} minutes": 12, "{few} heures": 6, "{count} secondes": 4, "{few} jours": 4,
                  "{few} semaines": 2, "{few} nuits": 1, "{few} mois": 1, "une heure": 3, "une demi heure": 2,
-                 "une minute": 1, "un jour": 1, "une semaine": 1, "une heure et demie": 1, "un quart d' heure": 2,
-                 "trois quarts d' heure": 1, "{few} heures {count}": 2, "{few} minutes et {count} secondes": 1},
-    "time": {"{few} heures": 10, "{late_hour} heures": 14, "{few} heures {minute}": 8, "{late_hour} heures {minute}": 12,
-             "une heure": 1, "une heure {minute}": 1, "{morning_hour} heures du matin": 6,
+                 "une minute": 1, "un jour": 1, "une semaine": 1, "une heure et demie": 1,
+                 "un quart d' heure": 2,
+                 "trois quarts d' heure": 1, "{few} heures {count}": 2,
+                 "{few} minutes et {count} secondes": 1},
+    "time": {"{few} heures": 10, "{late_hour} heures": 14, "{few} heures {minute}": 8,
+             "{late_hour} heures {minute}": 12, "une heure": 1, "une heure {minute}": 1,
+             "{morning_hour} heures du matin": 6,
              "{morning_hour} heures {minute} du matin": 2, "{afternoon_hour} heures de l' après midi": 2,
              "{evening_hour} heures du soir": 3, "{few} heures et demie": 4, "{few} heures et quart": 2,
              "{few} heures moins le quart": 2, "{few} heures moins {fives}": 2, "midi": 3, "minuit": 2,
              "midi et demi": 1, "midi {minute}": 1, "midi moins le quart": 1},
-    "date": {"aujourd'hui": 8, "demain": 12, "ce soir": 1, "après demain": 3, "{weekday}": 16, "{weekday} prochain": 8,
-             "ce {weekday}": 3, "{weekday} de la semaine prochaine": 1, "{day} {month}": 14, "le {day} {month}": 14,
-             "le {day}": 4, "{weekday} {day}": 2, "{weekday} {day} {month}": 5, "{day} {month} {year}": 3,
-             "le {few} du mois prochain": 1, "dans {few} jours": 2, "dans {few} semaines": 1, "dans une semaine": 1,
-             "{weekday} en huit": 1, "hier": 1},
+    "date": {"aujourd'hui": 8, "demain": 12, "ce soir": 1, "après demain": 3, "{weekday}": 16,
+             "{weekday} prochain": 8,
+             "ce {weekday}": 3, "{weekday} de la semaine prochaine": 1, "{day} {month}": 14,
+             "le {day} {month}": 14, "le {day}": 4, "{weekday} {day}": 2, "{weekday} {day} {month}": 5,
+             "{day} {month} {year}": 3,
+             "le {few} du mois prochain": 1, "dans {few} jours": 2, "dans {few} semaines": 1,
+             "dans une semaine": 1, "{weekday} en huit": 1, "hier": 1},
     "past_date": {"hier": 6, "avant hier": 2, "{weekday} dernier": 5, "il y a {few} jours": 3,
                   "il y a {few} semaines": 1, "il y a une semaine": 1},
     "range": {"du {day} au {later_day} {month}": 8, "du {day} {month} au {later_day} {month}": 3,
               "du {weekday} au {other_weekday}": 3, "de {weekday} à {other_weekday}": 2,
-              "entre le {day} et le {later_day} {month}": 2, "de {morning_hour} heures à {late_hour} heures": 4,
+              "entre le {day} et le {later_day} {month}": 2,
+              "de {morning_hour} heures à {late_hour} heures": 4,
               "entre {morning_hour} heures et midi": 1, "entre {morning_hour} et {late_hour} heures": 2,
               "cette semaine": 2, "la semaine prochaine": 2, "ce week end": 2, "le week end prochain": 1,
               "le mois prochain": 1, "les {few} prochains jours": 1},
@@ -179,16 +188,19 @@ LANGUAGE = Language(
         "start": "apres|a partir|des|depuis|pas avant|au plus tot",
         "end": "avant|jusqu'|pas apres|au plus tard",
         "first_day": "premier",
+        "splits": "quatre vingt",
     },
     not_counted=word_set(
-        "dizaines vingtaines centaines milliers tiers quarts cinquiemes dixiemes plus moins pas sans apres mais"
+        "dizaines vingtaines centaines milliers tiers quarts cinquiemes dixiemes plus moins pas sans apres "
+        "mais"
     ),
     opening="entre",
     until=word_set("a au jusqu' et -"),
     until_day=word_set("au"),
     articles=word_set("le la les l' un une du de des d' a au aux en pour avec dans sur"),
     sounds=(
-        ("ph", "f"), ("(?<![cs])h", ""), ("c(?=[eiy])|z", "s"), ("ck|qu?|c(?!h)", "k"), ("e?au", "o"), ("y", "i"),
+        ("ph", "f"), ("(?<![cs])h", ""), ("c(?=[eiy])|z", "s"), ("ck|qu?|c(?!h)", "k"), ("e?au", "o"),
+         ("y", "i"),
         ("[ae][nm](?![aeioumn])", "an"), ("[ae]i", "e"), ("(?<=..[aeiounr])[tdx]$", ""), (r"(.)\1", r"\1"),
     ),
     written_number=r"(\d{1,3}(?:[ .]\d{3})+(?!\d)|\d+)(?:[,.](\d+))?",

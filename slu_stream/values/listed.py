@@ -142,5 +142,5 @@ class Listing:
 
 
 def _around(tokens: Sequence[str], at: int) -> str:
-    """A phrase with the inside of one word left out. Its ends stay, as they part "austria" from "austrian"."""
+    """A phrase with the inside of one word left out. Its ends part "austria" from "austrian"."""
     return " ".join([*tokens[:at], f"{tokens[at][0]}*{tokens[at][-1]}", *tokens[at + 1 :]])

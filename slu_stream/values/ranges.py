@@ -52,6 +52,9 @@ def _of_dates(
     first, last = dates.date_gloss(left, language), dates.date_gloss(right, language)
     if not first or not last or (re.fullmatch(r"[\d ]+", first + last) and not on_days):
         return []
+    if re.fullmatch(r"M\d+ M\d+", f"{first} {last}") and (start := dates.whole_month(first, clock)):
+        end = dates.month_end(dates.month_start(start, (int(last[1:]) - start.month) % 12))
+        return [{"start": start.isoformat(), "end": end.isoformat()}]
     if (
         any(mark.search(last) and not mark.search(first) for mark in (_HAS_YEAR, _HAS_MONTH))
         and first[0] != "D"
@@ -85,10 +88,10 @@ def _named(said: str, clock: Clock) -> tuple[date, date] | None:
     if match := _STRETCH.fullmatch(said):
         shift, count, unit = match.groups()
         if not count:
-            return _calendar_unit(unit, STEPS[shift], clock)
+            return _calendar_unit(unit, STEPS[shift], clock) if shift or unit == "weekend" else None
         if shift and unit != "weekend":  # "the next three days" starts today
             step = STEPS[shift] or 1
-            far = dates.shifted(clock.today, step * int(count), unit)
+            far = dates.shifted(clock.today, step * int(count), unit) - timedelta(step)
             return min(clock.today, far), max(clock.today, far)
         return None
     if first := dates.whole_month(said, clock):

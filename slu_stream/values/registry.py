@@ -70,7 +70,7 @@ def check_type(name: str) -> None:
 
 
 def register(name: str, parse: Parse, say: Say | None = None) -> None:
-    """Add a type. Without `say`, a slot of this type needs listed values or examples to be trained and heard."""
+    """Add a type. Without `say`, its slots are trained and heard from listed values and examples alone."""
     if name in _RULES or name in _UNIONS:
         raise SluError(f"{name!r} is a built-in slot type; register yours under another name")
     _REGISTERED[name] = (parse, say)

@@ -18,8 +18,8 @@ SAID_AT = datetime(2026, 1, 1, 9)
 """Forms such as "Friday the third of May" name the right weekday for the year that starts here."""
 
 _USUAL_RANGES = {
-    "number": (0, 9999), "ordinal": (1, 100), "percent": (0, 100), "money": (1, 9999), "day_of_month": (1, 31),
-    "year": (1950, 2040),
+    "number": (0, 9999), "ordinal": (1, 100), "percent": (0, 100), "money": (1, 9999),
+    "day_of_month": (1, 31), "year": (1950, 2040),
 }  # fmt: skip
 
 

@@ -121,6 +121,8 @@ def _on_the_clock(said: str) -> list[int]:
         return [minutes]
     if not periods:
         return [minutes] if hour > 12 or fields["hour"][0] == "0" else _both_halves(minutes)
+    if fields.get("back") and hour == 12 and periods in (["am"], ["pm"]):  # is it the twelve that is p.m.?
+        return [minutes, minutes + _HALF_DAY][:: 1 if periods == ["pm"] else -1]
     readings = {_in_period(minutes, period) for period in periods}
     if len(readings) > 1 or (hour > 12 and readings != {minutes}):
         raise ValueError("the hour is not in that part of the day")
@@ -134,7 +136,7 @@ def _both_halves(minutes: int) -> list[int]:
 
 def _in_period(minutes: int, period: str) -> int:
     early = minutes % _HALF_DAY
-    small_hours = {"am": 12, "morning": 12, "night": 6, "evening": 1}.get(period, 0) * 60
+    small_hours = {"am": 12, "morning": 12, "night": 5, "evening": 1}.get(period, 0) * 60
     if period == "night" and minutes >= 17 * 60:
         return minutes
     return early if early < small_hours else early + _HALF_DAY

@@ -80,8 +80,9 @@ def answer(interpreters):
 
     def answer(slot, text, lang="en", values=None):
         interpreter, spoken = interpreters[lang], speak(text.split(), lang)
-        mentions = interpreter.answer(slot, spoken, NOW, values or {})
-        meaning = interpreter.interpret(list(map(Word, text.split())), spoken, mentions, NOW, values or {})
+        words = list(map(Word, text.split()))
+        mentions = interpreter.answer(slot, spoken, NOW, values or {}, words)
+        meaning = interpreter.interpret(words, spoken, mentions, NOW, values or {})
         return [concept.value for concept in meaning.concepts]
 
     return answer

@@ -37,7 +37,10 @@ def test_two_concepts_may_share_a_word(interpreters):
     words, spoken = heard("boston-denver")
     mentions = [Mention("from.city", 0, 1, 1.0), Mention("to.city", 1, 2, 1.0)]
     concepts = interpreters["en"].interpret(words, spoken, mentions, None).concepts
-    assert [(c.value, c.span, c.start, c.end) for c in concepts] == [("boston", (0, 1), 0, 0.1), ("denver", (0, 1), 0, 0.1)]
+    assert [(c.value, c.span, c.start, c.end) for c in concepts] == [
+        ("boston", (0, 1), 0, 0.1),
+        ("denver", (0, 1), 0, 0.1),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +71,11 @@ def test_a_bare_hour_has_two_readings(mean):
 
 def test_relative_values_follow_the_clock_and_its_zone(mean):
     late = datetime(2027, 1, 4, 23, 30, tzinfo=UTC)
-    for now, day in [(late, "2027-01-05"), (late.astimezone(ZoneInfo("Asia/Tokyo")), "2027-01-06"), (None, None)]:
+    for now, day in [
+        (late, "2027-01-05"),
+        (late.astimezone(ZoneInfo("Asia/Tokyo")), "2027-01-06"),
+        (None, None),
+    ]:
         meaning = mean("[tomorrow](day)", now=now)
         assert (values_of(meaning.concepts), meaning.doubts, meaning.dated) == ([day], (), True)
     assert not mean("[3 may 2027](day)").dated
@@ -88,7 +95,8 @@ def test_changing_a_value_leaves_later_frames_alone(mean):
         ("[july](go.month) [seventh](go.day) or [eighth](go.day)", ["2027-07-07", "2027-07-08"]),
         ("[june](go.month) [third](go.day) no [fourth](go.day)", ["2027-06-04"]),
         ("[tomorrow](go.today) [evening](leave.period) at [eight](leave.time)", ["2027-01-05", "20:00"]),
-        ("[seven](leave.time) to [nine](leave.end) in the [evening](leave.period)", [{"start": "19:00", "end": "21:00"}]),
+        ("[seven](leave.time) to [nine](leave.end) in the [evening](leave.period)",
+         [{"start": "19:00", "end": "21:00"}]),
         ("in [june](go.month) in the [morning](leave.period)", []),
         ("[morning](leave.period) flights before [noon](leave.time)", ["12:00"]),
         ("[afternoon](leave.period) flights after [11 am](leave.time)", ["11:00"]),
@@ -113,7 +121,9 @@ def test_a_repair_inside_one_tagged_span(interpreters):
     assert (values_of(meaning.concepts), values_of(meaning.withdrawn)) == (["denver"], ["boston"])
 
 
-@pytest.mark.parametrize(("text", "doubts"), [("latte without sugar", ()), ("latte no sugar", ("maybe_negated:extra",))])
+@pytest.mark.parametrize(
+    ("text", "doubts"), [("latte without sugar", ()), ("latte no sugar", ("maybe_negated:extra",))]
+)
 def test_a_pause_does_not_undo_a_negation(interpreters, text, doubts):
     meaning = interpreters["en"].interpret(*heard(text, pause_before=2), [Mention("extra", 2, 3, 1.0)], None)
     assert (meaning.concepts, meaning.doubts) == ((), doubts)
@@ -130,7 +140,6 @@ def test_a_pause_does_not_undo_a_negation(interpreters, text, doubts):
         ("guests", "not two, three", [3]),
         ("guests", "fifty", [None]),
         ("guests", "i want a latte", []),
-        
         ("nights", "for two nights", [2]),
         ("guests", "two adults", [2]),
         ("guests", "never mind", []),
@@ -142,7 +151,6 @@ def test_a_pause_does_not_undo_a_negation(interpreters, text, doubts):
         ("agreed", "no", [False]),
         ("agreed", "no thanks", [False]),
         ("agreed", "yes that's right", [True]),
-        
         ("agreed", "i don't know", []),
         ("name", "it's smith", ["smith"]),
         ("name", "my name is van der berg", ["van der berg"]),
@@ -151,6 +159,7 @@ def test_a_pause_does_not_undo_a_negation(interpreters, text, doubts):
         ("name", "no", []),
         ("day", "i think next monday", ["2027-01-11"]),
         ("at", "at 7:30pm", ["19:30"]),
+        ("day", "on 25/12/2027", ["2027-12-25"]),
         ("pin", "it's oh double five nine", ["0559"]),
         ("extra", "milk and sugar", ["milk", "sugar"]),
         ("extra", "no sugar", []),
@@ -185,14 +194,19 @@ def test_bare_answers_in_french(answer):
 
 def test_a_callers_values_hold_for_that_call_only(mean, answer):
     own = {"to.city": ["Zürich"], "name": ["Smythe", "Philips"]}
-    assert values_of(mean("to [zurich](to.city) for [phillips](name)", values=own).concepts) == ["Zürich", "Philips"]
+    assert values_of(mean("to [zurich](to.city) for [phillips](name)", values=own).concepts) == [
+        "Zürich",
+        "Philips",
+    ]
     assert values_of(mean("to [zurich](to.city) for [phillips](name)").concepts) == [None, "phillips"]
     assert answer("to.city", "zurich please", values=own) == ["Zürich"]
 
 
 def test_finding_a_callers_values(interpreters):
     spoken = speak("call ann marie or jon filips in austin".split(), "en")  # noqa: SIM905
-    found = interpreters["en"].find(spoken, {"name": ["Ann", "Ann-Marie", "Jon Phillips"], "to.city": ["Boston"]})
+    found = interpreters["en"].find(
+        spoken, {"name": ["Ann", "Ann-Marie", "Jon Phillips"], "to.city": ["Boston"]}
+    )
     assert [mention[:3] for mention in found] == [("name", 1, 3), ("name", 4, 6)]
     assert found[0].confidence > found[1].confidence
 
@@ -214,10 +228,14 @@ def test_cues_are_in_spoken_form(lang):
 @settings(max_examples=300)
 def test_no_mention_is_lost_and_a_slot_for_one_value_never_holds_two_in_silence(mean, lang, data):
     cues = CUES[lang]
-    said = [" ".join(phrase) for phrase in cues.repair[:4] + cues.negation[:6] + cues.cancel[:3] + cues.rejection[:1]]
+    said = [
+        " ".join(phrase)
+        for phrase in cues.repair[:4] + cues.negation[:6] + cues.cancel[:3] + cues.rejection[:1]
+    ]
     tagged = [
-        "[paris](to.city)", "[lyon](to.city)", "[lyon](from.city)", "[2](guests)", "[3](nights)", "[milk](extra)",
-        "[3](go.day)", "[2027-05-03](go.today)", "[17:00](leave.time)", "[before](relative)", "[ok](agreed)",
+        "[paris](to.city)", "[lyon](to.city)", "[lyon](from.city)", "[2](guests)", "[3](nights)",
+        "[milk](extra)", "[3](go.day)", "[2027-05-03](go.today)", "[17:00](leave.time)",
+        "[before](relative)", "[ok](agreed)",
     ]  # fmt: skip
     pieces = st.sampled_from([*said, *tagged * 2, *sorted(cues.either | cues.both | cues.having), ","])
     meaning = mean(" ".join(data.draw(st.lists(pieces, max_size=8))), lang)

@@ -22,7 +22,8 @@ REPAIRS = [
     ("to [boston](to.city) [monday](day) no to [denver](to.city) [tuesday](day)", ["denver", TUESDAY],
      "boston:corrected monday:corrected"),
     ("a [large](size) [latte](drink) no [small](size)", ["latte", "small"], "large:corrected"),
-    ("a [large](size) [latte](drink) actually make that a [small](size)", ["latte", "small"], "large:corrected"),
+    ("a [large](size) [latte](drink) actually make that a [small](size)", ["latte", "small"],
+     "large:corrected"),
     ("for [two](guests) people no [three](guests) people", [3], "two:corrected"),
     ("for [fifty](guests) sorry [five](guests)", [5], "fifty:corrected"),
     ("for [two](guests) sorry [three](nights) nights", [2, 3], ""),
@@ -57,7 +58,8 @@ NEGATIONS = [
     ("with [sugar](extra) actually no [sugar](extra)", [], "sugar:negated sugar:negated"),
     ("without [milk](extra) or [sugar](extra)", [], "milk:negated sugar:negated"),
     ("without [milk](extra) and [sugar](extra)", [], "milk:negated sugar:negated"),
-    ("without [milk](extra), [cream](extra) or [sugar](extra)", [], "milk:negated cream:negated sugar:negated"),
+    ("without [milk](extra), [cream](extra) or [sugar](extra)", [],
+     "milk:negated cream:negated sugar:negated"),
     ("without [milk](extra) and with [sugar](extra)", ["sugar"], "milk:negated"),
     ("without [milk](extra) but with [sugar](extra)", ["sugar"], "milk:negated"),
     ("no [milk](extra) and no [sugar](extra)", [], "milk:negated sugar:negated"),
@@ -66,10 +68,12 @@ NEGATIONS = [
     ("I don't want any [sugar](extra)", [], "sugar:negated"),
     ("i do not want [sugar](extra) in my [latte](drink)", ["latte"], "sugar:negated"),
     ("a [latte](drink) hold the [sugar](extra)", ["latte"], "sugar:negated"),
-    ("[latte](drink) with [sugar](extra) never mind the [sugar](extra)", ["latte"], "sugar:negated sugar:negated"),
+    ("[latte](drink) with [sugar](extra) never mind the [sugar](extra)", ["latte"],
+     "sugar:negated sugar:negated"),
     ("not [june](go.month) [third](go.day) [july](go.month) [fourth](go.day)", ["july", 4],
      "june:negated third:negated"),
-    ("to [boston](to.city) no not [boston](to.city) [denver](to.city)", ["denver"], "boston:negated boston:negated"),
+    ("to [boston](to.city) no not [boston](to.city) [denver](to.city)", ["denver"],
+     "boston:negated boston:negated"),
 ]  # fmt: skip
 
 NOT_NEGATIONS = [
@@ -80,6 +84,8 @@ NOT_NEGATIONS = [
     ("not [before](relative) [five pm](at)", ["not before", "17:00"], ""),
     ("not [before five pm](window)", [{"start": "17:00", "end": None}], ""),
     ("with [no stopovers](stops) to [denver](to.city)", ["no stopovers", "denver"], ""),
+    ("with no [stopovers](stops)", ["no stopovers"], ""),
+    ("whether or not they have [milk](extra)", ["milk"], ""),
     ("don't forget the [milk](extra)", ["milk"], ""),
     ("i don't mind [sugar](extra)", ["sugar"], ""),
     ("why not [tuesday](day)", [TUESDAY], ""),
@@ -169,6 +175,7 @@ def test_a_new_request_after_never_mind_stands(mean):
         ("don't wake me up at [six am](at)", "maybe_negated:at"),
         ("i don't want to fly to [boston](to.city) on [monday](day)", "maybe_negated:day"),
         ("no [milk](extra) and [sugar](extra)", "maybe_negated:extra"),
+        ("without [milk](extra) i mean [sugar](extra)", "maybe_negated:extra"),
     ],
 )
 def test_what_cannot_be_settled_is_a_doubt(mean, marked, doubt):

@@ -16,10 +16,12 @@ LISTING = Listing(VALUES, "en")
 @pytest.mark.parametrize(
     ("text", "value"),
     {
-        "b w i": "BWI", "non stop": "nonstop", "twelve ounces": "12 ounce", "12oz": "12 ounce", "boston's": "Boston",
-        "saint louis": "St. Louis", "two beds": "twin", "a large": "large", "smoothies": "smoothie",
-        "strawberries": "strawberry", "sandwiches": "sandwich", "glasses": "glass", "seven forty seven": "747",
-        "creme brulee": "crème brûlée", "smyth": "Smyth", "not large": None, "larger": None,
+        "b w i": "BWI", "non stop": "nonstop", "twelve ounces": "12 ounce", "12oz": "12 ounce",
+        "boston's": "Boston", "saint louis": "St. Louis", "two beds": "twin", "a large": "large",
+        "smoothies": "smoothie",
+        "strawberries": "strawberry", "sandwiches": "sandwich", "glasses": "glass",
+        "seven forty seven": "747", "creme brulee": "crème brûlée", "smyth": "Smyth", "not large": None,
+        "larger": None,
     }.items(),
 )  # fmt: skip
 def test_spellings_of_a_value(text, value):
@@ -29,8 +31,9 @@ def test_spellings_of_a_value(text, value):
 @pytest.mark.parametrize(
     ("text", "value"),
     {
-        "expresso": "espresso", "filadelfia": "Philadelphia", "philidelphia": "Philadelphia", "stefen": "Stephen",
-        "austin": None, "larger than": None, "larger": None, "ireland": None, "austria": None, "australian": None,
+        "expresso": "espresso", "filadelfia": "Philadelphia", "philidelphia": "Philadelphia",
+        "stefen": "Stephen", "austin": None, "larger than": None, "larger": None, "ireland": None,
+        "austria": None, "australian": None,
         "terminal b": None, "unsweetened": None, "sweetener": None, "thirtieth": None, "smithh": None,
     }.items(),
 )  # fmt: skip

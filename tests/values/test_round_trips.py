@@ -2,6 +2,7 @@
 
 import json
 from datetime import date, datetime
+from functools import cache
 from random import Random
 
 import pytest
@@ -52,19 +53,28 @@ def test_dates(lang, day):
     month = MONTHS[lang].split()[day.month - 1]
     nth = num2words(day.day, to="ordinal_num")
     texts = {
-        "en": [f"{month} {nth}, {day.year}", f"{day:%A} the {nth} of {month} {day.year}", f"{day.day} {month} {day.year}"],
+        "en": [
+            f"{month} {nth}, {day.year}",
+            f"{day:%A} the {nth} of {month} {day.year}",
+            f"{day.day} {month} {day.year}",
+        ],
         "fr": [f"le {day.day} {month} {day.year}"],
     }[lang]
     for text in [*texts, *(spoken(text, lang) for text in texts), day.isoformat(), f"{day:%d/%m/%Y}"]:
         assert parse("date", text, lang) == day.isoformat(), text
 
 
-@given(now=st.datetimes(datetime(1990, 1, 1), datetime(2090, 1, 1)), wanted=st.dates(date(2000, 1, 1), date(2000, 12, 31)))
+@given(
+    now=st.datetimes(datetime(1990, 1, 1), datetime(2090, 1, 1)),
+    wanted=st.dates(date(2000, 1, 1), date(2000, 12, 31)),
+)
 def test_a_date_without_its_year_is_the_nearest_in_the_preferred_direction(now, wanted):
     for prefer, sign in (("future", 1), ("past", -1)):
         found = date.fromisoformat(parse("date", f"{wanted:%B} {wanted.day}", now=now, prefer=prefer))
         assert (found.month, found.day) == (wanted.month, wanted.day)
-        assert 0 <= (found - now.date()).days * sign <= (1461 if (wanted.month, wanted.day) == (2, 29) else 365)
+        assert (
+            0 <= (found - now.date()).days * sign <= (1461 if (wanted.month, wanted.day) == (2, 29) else 365)
+        )
 
 
 @in_each_language
@@ -72,7 +82,9 @@ def test_every_minute_of_the_day(lang):
     for hour in range(24):
         for minute in range(60):
             value = f"{hour:02}:{minute:02}"
-            text = f"{hour % 12 or 12}:{minute:02}{'ap'[hour // 12]}m" if lang == "en" else f"{hour}h{minute:02}"
+            text = (
+                f"{hour % 12 or 12}:{minute:02}{'ap'[hour // 12]}m" if lang == "en" else f"{hour}h{minute:02}"
+            )
             assert parse("time", text, lang) == value
             assert value in resolve(Slot("time"), spoken(text, lang), lang).readings
 
@@ -117,13 +129,25 @@ def test_whatever_is_said_is_in_spoken_form_and_reads_back(lang, slot):
         assert resolve(slot, text, lang, now).readings, text
 
 
+@cache
+def pieces(lang):
+    words = language(lang)
+    tables = (words.numbers, *words.topics.values())
+    known = sorted(
+        {phrase for table in tables for phrases in table.values() for phrase in phrases.split("|")}
+    )
+    return known, st.one_of(st.sampled_from(known), st.text("0123456789:/.,-h$€٣²", min_size=1, max_size=10))
+
+
+@in_each_language
+def test_each_known_phrase_gives_json_or_none(lang):
+    for phrase in pieces(lang)[0]:
+        json.dumps([parse(kind, phrase, lang, SAID_AT) for kind in BUILT_IN], allow_nan=False)
+
+
 @in_each_language
 @given(data=st.data())
 @settings(max_examples=200)
-def test_any_mix_of_known_words_gives_json_or_none(lang, data):
-    words = language(lang)
-    known = sorted({p for table in (words.numbers, *words.topics.values()) for ps in table.values() for p in ps.split("|")})
-    piece = st.one_of(st.sampled_from(known), st.text("0123456789:/.,-h$€٣²", min_size=1, max_size=10))
-    text = " ".join(data.draw(st.lists(piece, max_size=5)))
-    for kind in BUILT_IN:
-        json.dumps(parse(kind, text, lang, SAID_AT), allow_nan=False)
+def test_any_mix_of_known_phrases_gives_json_or_none(lang, data):
+    text = " ".join(data.draw(st.lists(pieces(lang)[1], max_size=5)))
+    json.dumps([parse(kind, text, lang, SAID_AT) for kind in BUILT_IN], allow_nan=False)
