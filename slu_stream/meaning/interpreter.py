@@ -11,7 +11,7 @@ from types import MappingProxyType
 from slu_stream.frames import Concept, Word
 from slu_stream.meaning.answers import bare_answer, callers_values
 from slu_stream.meaning.cues import CUES
-from slu_stream.meaning.joining import Joiner
+from slu_stream.meaning.joining import Joiner, narrowed
 from slu_stream.meaning.mentions import Item, Meaning, Mention
 from slu_stream.meaning.resolver import UNDECLARED, Resolver
 from slu_stream.meaning.revisions import revise, settle_repeats
@@ -126,6 +126,9 @@ class Interpreter:
         joined = []
         for whole, found in self._joiner.join(parts, now) if parts else ():
             joined.append(whole)
+            concepts = [
+                narrowed(part, whole) if part.readings and part in parts else part for part in concepts
+            ]
             dated |= found.dated
             if found.doubt:
                 doubts.append(f"{found.doubt}:{whole.name}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
+from dataclasses import replace
 from datetime import datetime
 
 from slu_stream.frames import Concept
@@ -63,6 +64,15 @@ class Joiner:
         ]
         said = " - ".join([hour.text for hour in hours])
         return "time" if len(hours) == 1 else "range", prefer, " ".join([said, *periods])
+
+
+def narrowed(part: Concept, whole: Concept) -> Concept:
+    """A bare hour with the one reading that its whole leaves: "eight" in "eight in the evening"."""
+    if whole.readings or not whole.span[0] <= part.span[0] < whole.span[1]:
+        return part
+    said = whole.value.values() if isinstance(whole.value, dict) else [whole.value]
+    left = [reading for reading in part.readings if reading in said]
+    return replace(part, value=left[0], readings=()) if len(left) == 1 else part
 
 
 def _settles(period: Concept, hours: list[Concept]) -> bool:

@@ -108,6 +108,12 @@ def test_parts_come_out_joined(mean, marked, wholes):
     assert not any(doubt.startswith("invalid") for doubt in meaning.doubts)
 
 
+def test_a_period_of_the_day_settles_the_hour_itself(mean):
+    meaning = mean("at [seven](leave.time) or [eight](leave.time) in the [evening](leave.period)")
+    assert values_of(meaning.concepts) == ["19:00", "20:00", "evening"]
+    assert not any(concept.readings for concept in meaning.concepts)
+
+
 def test_parts_that_make_no_date_are_a_doubt(mean):
     meaning = mean("on [february](go.month) [thirtieth](go.day)")
     [whole] = meaning.joined
