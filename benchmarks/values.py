@@ -8,6 +8,7 @@ whose currency is labelled "ambiguous" is right when the currency is null.
 import argparse
 import json
 import time
+import timeit
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -75,11 +76,9 @@ def report_accuracy(cases: list[Case], errors: bool) -> None:
 
 
 def microseconds(work: Callable[[], object], repeats: int = 20) -> float:
+    """The mean CPU time of a call after the first, with the garbage collector off."""
     work()
-    start = time.process_time()
-    for _ in range(repeats):
-        work()
-    return (time.process_time() - start) / repeats * 1e6
+    return timeit.timeit(work, timer=time.process_time, number=repeats) / repeats * 1e6
 
 
 def report_speed(cases: list[Case]) -> None:
