@@ -1,8 +1,9 @@
 """One audio stream, from bytes to events."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -25,6 +26,7 @@ _POLL = 4  # blocks between looks at the partial result, while speech goes on
 _N_BEST = 8
 _IDLE = 4.0  # seconds of silence, after which the decoder forgets it
 _RENEW = 240.0  # seconds; a decoder's memory grows, and its clock loses precision
+_DRONE = 1.5  # seconds; a lone word this long is a steady noise
 _REPLAY = 0.6  # seconds that a new decoder hears again
 
 
@@ -51,9 +53,9 @@ class Listener:
         self._turns = Turns(understanding, recognition, self._tape, source, pauses, phrases)
         self._silence = Silence(BLOCK / RATE)
         self._decoder: Decoder | None = None
-        self._blocks, self._silent = 0, True
+        self._blocks = 0
         self._heard: list[str] = []  # the decoder's partial result
-        self._pause = pauses.long  # the pause that would end it
+        self._complete = 0.0  # the chance that it is a whole sentence
         self._stretch_start = 0.0  # when the decoder last forgot
         self._opened: float | None = None  # when the turn under way was noticed
         self._waiting_since: float | None = 0.0  # None once `no_input` has been given
@@ -99,27 +101,31 @@ class Listener:
         return events
 
     def _step(self, block: Samples) -> list[Event]:
-        decoder = self._current_decoder()
+        decoder, silence = self._current_decoder(), self._silence
         self._tape.record(block)
-        clock, was_silent = self._tape.clock, self._silent
-        self._silent = decoder.accept(block)
-        self._silence.update(clock, self._silent, float(np.std(block)))
+        clock, was_silent = self._tape.clock, silence.reported
+        samples = block.astype(np.float32)
+        level = math.sqrt(max(samples @ samples / len(block) - (samples.sum() / len(block)) ** 2, 0))
+        silence.update(clock, decoder.accept(block), level)
         self._blocks += 1
         events: list[Event] = []
-        if self._blocks % _POLL == 0 or self._silent != was_silent:
+        # A turn is never closed on words that are out of date.
+        if self._blocks % _POLL == 0 or silence.reported != was_silent or self._is_over(clock):
             events += self._look(decoder)
-        if self._is_over(clock) and not self._look_again(decoder, events):
-            events += self._close(decoder)
-        if self._opened is None and self._silent and self._waiting_since is not None:
-            if clock - self._waiting_since >= self._pauses.no_input:
-                self._waiting_since = None
-                events.append(self._signal("no_input"))
+            if self._is_over(clock):
+                events += self._close(decoder)
+        waited = -1 if self._waiting_since is None else clock - self._waiting_since
+        if self._opened is None and waited >= self._pauses.no_input + (
+            0 if silence.reported else DECODER_LAG
+        ):
+            self._waiting_since = None
+            events.append(self._signal("no_input"))
         return events
 
     def _current_decoder(self) -> Decoder:
         clock, old = self._tape.clock, self._decoder
         if old is not None:
-            worn = clock - old.origin > _RENEW and (self._silent or clock == self._stretch_start)
+            worn = old.seconds > _RENEW and (self._silence.reported or clock == self._stretch_start)
             if self._opened is not None or not (worn or old.engine is not self._recognition.engine):
                 return old
         origin, replay = self._tape.play(max(clock - _REPLAY, self._turns.end) if old else clock)
@@ -135,31 +141,25 @@ class Listener:
         if heard == self._heard:
             return []
         self._heard = heard
+        if self._opened is None and self._turns.is_noise(heard):
+            return []
         self._silence.interrupt(self._tape.clock)
         events: list[Event] = []
         if self._opened is None:
-            if self._turns.is_noise(heard):
-                return []
             self._opened = self._tape.clock
             events.append(self._signal("speech_start"))
-        frame, self._pause = self._turns.partial(heard, self._opened)
+        frame, self._complete = self._turns.partial(heard, self._opened)
         if self._partials:
             events.append(self._stamped(frame))
         return events
 
-    def _look_again(self, decoder: Decoder, events: list[Event]) -> bool:
-        """Whether the words changed since the last look, so that the turn is not over after all."""
-        events += self._look(decoder)
-        return not self._is_over(self._tape.clock)
-
     def _is_over(self, clock: float) -> bool:
+        silence, pauses = self._silence, self._pauses
         if self._opened is None:
-            age = clock - self._stretch_start
-            return age > _IDLE + self._pauses.max_turn or (
-                age > _IDLE and self._silence.lasted(_IDLE / 2, clock)
-            )
-        too_long = clock - self._opened + DECODER_LAG >= self._pauses.max_turn
-        return too_long or self._silence.lasted(self._pause, clock)
+            return clock - self._stretch_start > (_IDLE if silence.reported else _IDLE + pauses.max_turn)
+        if clock - self._opened + DECODER_LAG >= pauses.max_turn:
+            return True
+        return silence.ends_turn(pauses, self._complete, clock)
 
     def _close(self, decoder: Decoder, drain: bool = False) -> list[Event]:
         clock, opened = self._tape.clock, self._opened
@@ -168,18 +168,26 @@ class Listener:
         self._silence.new_turn()
         events: list[Event] = []
         if opened is None:
-            if self._turns.is_noise([word.word for word in candidates[0].words]):
+            brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _DRONE]
+            if self._turns.is_noise(brief):
                 self._lost &= drain
                 return []
             events.append(self._signal("speech_start"))
-        if frame := self._turns.final(candidates, clock if opened is None else opened, self._lost):
-            events.append(self._stamped(frame))
+
+        def hear_again(start: float) -> list[Candidate]:
+            # Not in mid-word, and not at the general graph's cost.
+            if self._recognition.narrow and (drain or self._silence.reported):
+                return decoder.hear_again(*self._tape.play(start), drain=drain)
+            return candidates
+
+        frame = self._turns.final(candidates, clock if opened is None else opened, self._lost, hear_again)
+        events.append(self._stamped(frame))
         self.alternatives = tuple(candidates[: self._listed])
         self._waiting_since, self._lost = clock, False
         return events
 
-    def _signal(self, type: str) -> Signal:
-        return Signal(type, self._turns.next_id, self._source, round(self._tape.clock, 3))  # type: ignore[arg-type]
+    def _signal(self, type: Literal["speech_start", "no_input"]) -> Signal:
+        return Signal(type, self._turns.next_id, self._source, round(self._tape.clock, 3))
 
     def _stamped(self, frame: Frame) -> Frame:
         return replace(frame, at=round(self._tape.clock, 3), audio_lost=frame.audio_lost or self._lost)

@@ -1,7 +1,7 @@
 """What the decoder heard, as the frames of numbered turns: rescored, cleared of noise, and amended."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from slu_stream.asr.endpoint import DECODER_LAG, Pauses, chance_of_end
@@ -15,11 +15,15 @@ from slu_stream.second_look import SecondLook
 from slu_stream.slots import Context
 from slu_stream.text import tokenise
 from slu_stream.text.phrases import PHRASES
-from slu_stream.understanding import Understanding
+from slu_stream.understanding import Understanding, plausibility
 
 _APART = 0.4  # seconds between a phantom word and the speech that it is no part of
 _NOTICED = 2 * DECODER_LAG  # the longest that a first word takes to show in a partial result
 _PHRASE_BONUS = 3.0  # log likelihood, for each of the caller's phrases in a candidate
+_RUN_UP = 0.5  # seconds before a turn's first word that are heard again with it
+_TRUSTED = 0.85
+
+HearAgain = Callable[[float], Sequence[Candidate]]
 
 
 class Turns:
@@ -61,24 +65,34 @@ class Turns:
         )
 
     def partial(self, heard: Sequence[str], noticed: float) -> tuple[Frame, float]:
-        """The frame so far, and the pause that would end it."""
+        """The frame so far, and the chance that its sentence is complete."""
         words = tuple(map(Word, heard))
         if self._last and self.amendable(noticed + _NOTICED - DECODER_LAG):
             last, context = self._last
             frame = replace(self._frame(last.words + words, context), amends=last.id)
         else:
             frame = self._frame(words)
-        return replace(frame, type="partial"), self._pauses.after(self._completeness(frame))
+        return replace(frame, type="partial"), self._completeness(frame)
 
-    def final(self, candidates: Sequence[Candidate], noticed: float, lost: bool) -> Frame | None:
-        candidates = [Candidate(self._without_phantoms(words), score) for words, score in candidates]
+    def final(
+        self, candidates: Sequence[Candidate], noticed: float, lost: bool, hear_again: HearAgain
+    ) -> Frame:
         frame, context = self._best((), candidates, self.context), self.context
+        amended: Frame | None = None
         if self._last and self.amendable(noticed) and self._follows(self._last[0], frame):
             last, asked = self._last
             whole = self._best(last.words, candidates, asked)
             if _is_one_turn(last, frame, whole, context.expect != asked.expect):
-                frame, context = replace(whole, amends=last.id, audio_lost=last.audio_lost), asked
-        frame = replace(frame, audio_lost=frame.audio_lost or lost)
+                frame, context, amended = whole, asked, last
+        if frame.start is not None and (amended or _is_doubtful(frame)):
+            again = self._best((), hear_again(frame.start - _RUN_UP), context)
+            if plausibility(again) > plausibility(frame):
+                frame = again
+        if amended:
+            frame = replace(frame, amends=amended.id)
+        if lost or (amended and amended.audio_lost):
+            status = "unsure" if frame.status == "ok" else frame.status
+            frame = replace(frame, status=status, doubts=(*frame.doubts, "audio_lost"), audio_lost=True)
         self._count += 1
         self._last = (frame, context) if frame.end is not None else None
         self.end = frame.end or self.end
@@ -96,7 +110,8 @@ class Turns:
         return self._understanding.frames([hypothesis], context or self.context)[0]
 
     def _best(self, before: tuple[Word, ...], candidates: Sequence[Candidate], context: Context) -> Frame:
-        hypotheses = [Hypothesis(before + words, self.next_id, self._source) for words, _ in candidates]
+        heard = [before + self._without_phantoms(words) for words, _ in candidates]
+        hypotheses = [Hypothesis(words, self.next_id, self._source) for words in heard]
         wanted = self._phrases + [
             self._spaced(value) for listed in context.values.values() for value in listed
         ]
@@ -136,16 +151,22 @@ class Turns:
         return words[first : last + 1]
 
     def _completeness(self, frame: Frame) -> float:
-        if self.context.expect is not None and frame.status == "ok":
-            if any(c.name == self.context.expect and c.span[1] == len(frame.words) for c in frame.concepts):
-                return 1.0
+        last = frame.concepts[-1] if frame.concepts and frame.status == "ok" else None
+        if last and last.name == self.context.expect and last.span[1] == len(frame.words):
+            return 1.0
         if frame.status != "no_match" and any(
-            doubt.startswith(("missing", "invalid")) for doubt in frame.doubts
+            doubt.startswith(("missing", "unknown")) for doubt in frame.doubts
         ):
             return 0.0
         spans = [Span(concept.name, *concept.span) for concept in frame.tagged]
         symbols = symbols_of([word.word for word in frame.words], spans)
         return chance_of_end(self._ngrams, symbols, self._wording.dangling)
+
+
+def _is_doubtful(frame: Frame) -> bool:
+    """Whether a turn seems to be the domain's, but was not heard well."""
+    unsure_words = any((word.confidence or 1) < _TRUSTED for word in frame.words)
+    return unsure_words and frame.status != "no_match" and plausibility(frame) < _TRUSTED
 
 
 def _is_one_turn(last: Frame, rest: Frame, whole: Frame, asked_again: bool) -> bool:

@@ -91,7 +91,7 @@ class Understanding:
         support: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
         for rank, (frame, weight) in enumerate(zip(frames, weights, strict=True)):
             meaning = repr((frame.intent and frame.intent.name, [(c.name, c.value) for c in frame.concepts]))
-            support[meaning].append((weight * ((frame.confidence or 0) + _UNLIKELY_FRAME), -rank))
+            support[meaning].append((weight * (plausibility(frame) + _UNLIKELY_FRAME), -rank))
         totals = {meaning: sum(weight for weight, _ in votes) for meaning, votes in support.items()}
         winner = max(totals, key=totals.__getitem__)
         rank = -max(support[winner])[1]
@@ -135,19 +135,18 @@ class Understanding:
         )
 
     def _answering(
-        self, slot: str, reading: Reading, spoken: Spoken, context: Context, now: datetime | None
+        self, slot: str, reading: Reading, words: Sequence[Word], spoken: Spoken, context: Context
     ) -> Reading:
         """The reading, given that the application has just asked for `slot`."""
-        answer = self._interpreter.answer(slot, spoken, now, context.values)
+        answer = self._interpreter.answer(slot, spoken, context.reference_time(), context.values, words)
         if not answer:
             return reading
         sure = min(mention.confidence for mention in answer)
-        if sure < 1:  # an open slot takes any words on trust, so see whether they are a request of their own
-            if reading.in_domain * reading.intent_probability > _OWN_REQUEST and len(spoken.tokens) > 1:
-                if reading.mentions or slot not in self.manifest.uses.get(reading.intent or "", ()):
-                    return reading
-        uses = self.manifest.uses
-        intent = reading.intent
+        uses, intent = self.manifest.uses, reading.intent
+        # An open slot takes any words on trust, so see whether they are a request of their own.
+        is_request = reading.in_domain * reading.intent_probability > _OWN_REQUEST and len(spoken.tokens) > 1
+        if sure < 1 and is_request and (reading.mentions or slot not in uses.get(intent or "", ())):
+            return reading
         if intent is not None and slot not in uses.get(intent, ()):
             intent = max(uses, key=lambda name: uses[name].get(slot, 0))
         return Reading(answer, intent, 1.0, max(sure, _OWN_REQUEST))
@@ -162,7 +161,7 @@ class Understanding:
         now: datetime | None,
     ) -> Frame:
         if context.expect is not None:
-            reading = self._answering(context.expect, reading, spoken, context, now)
+            reading = self._answering(context.expect, reading, hypothesis.words, spoken, context)
         words, heard, weights = hypothesis.words, sentence.confidences, self._weights["concept"]
         mentions = [
             Mention(m[0], m[1], m[2], probability(weights, concept_evidence(reading, m, heard)))
@@ -207,6 +206,13 @@ class Understanding:
             meaning.cancelled,
             now if meaning.dated or context.now != "clock" else None,
         )
+
+
+def plausibility(frame: Frame) -> float:
+    """How likely it is that these were the words. People do say impossible values, which must not be explained away."""
+    if frame.status != "no_match" and any(doubt.startswith("invalid_value") for doubt in frame.doubts):
+        return 1.0
+    return frame.confidence or 0.0
 
 
 def _wordless(hypothesis: Hypothesis) -> Frame:

@@ -96,3 +96,15 @@ def run(command):
         return subprocess.run([*command, *map(str, arguments)], **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def hotel(run, asr_model, tmp_path_factory):
+    """The folder of a bundle trained, by the command, from the English hotel example. Workers share it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "hotel"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            done = run("train", ROOT / "examples" / "hotel-en.yaml", "-o", folder, "--asr-model", asr_model)
+            assert done.returncode == 0, done.stderr
+    return folder

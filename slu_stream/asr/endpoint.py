@@ -12,10 +12,15 @@ DECODER_LAG = 0.4
 """The usual time from the end of a word until the decoder reports silence."""
 
 _SURELY_DONE, _MAYBE_DONE = 0.1, 0.02  # chances of ending here, under the domain's n-grams
-_MIDDLE_PAUSE = 0.7
+_SURELY_DONE_IN_NOISE = 0.35  # where soft words can pass for silence
+_NOISY = 0.08  # noise over the turn's loudest block, in amplitude
+_MIDDLE_PAUSE = 0.8
 _UNDECODED = 0.15  # seconds of audio that the decoder has yet to look at
 _LOUD = 0.1  # of the turn's loudest block, in amplitude
-_LONGEST_VETO = 0.45
+_ABOVE_NOISE = 2.0  # times the loud moments of earlier silence
+_NOISE_MEMORY = 5.0  # seconds
+_LONGEST_VETO = 0.25
+_STALLED = 1.5  # seconds without a new word: steady noise can hold the decoder inside one
 _LONGEST_TURN = 300
 
 
@@ -36,10 +41,10 @@ class Pauses:
         if not 1 <= self.max_turn <= _LONGEST_TURN:
             raise SluError(f"the longest turn must be from 1 to {_LONGEST_TURN} seconds, not {self.max_turn}")
 
-    def after(self, chance_of_end: float) -> float:
+    def after(self, chance_of_end: float, noisy: bool) -> float:
         """The pause that closes a sentence with this chance of being complete."""
         short = self.short or 0.0
-        if chance_of_end >= _SURELY_DONE:
+        if chance_of_end >= (_SURELY_DONE_IN_NOISE if noisy else _SURELY_DONE):
             return short
         return max(short, min(_MIDDLE_PAUSE, self.long) if chance_of_end >= _MAYBE_DONE else self.long)
 
@@ -57,29 +62,42 @@ class Silence:
     """Measures the pause that is under way."""
 
     def __init__(self, block_seconds: float) -> None:
+        self.reported = True  # whether the decoder's latest frames are silence
         self._since: float | None = None
+        self._changed = 0.0
         self._peak = 0.0
         self._recent: deque[float] = deque(maxlen=math.ceil(_UNDECODED / block_seconds))
+        self._on_the_way: deque[float] = deque(maxlen=math.ceil((DECODER_LAG + _UNDECODED) / block_seconds))
+        self._noise: deque[float] = deque(maxlen=math.ceil(_NOISE_MEMORY / block_seconds))
 
     def update(self, clock: float, silent: bool, level: float) -> None:
         self._recent.append(level)
+        self._on_the_way.append(level)
         self._peak = max(self._peak, level)
-        if not silent:
+        self.reported = silent
+        if not silent and clock - self._changed < _STALLED:
             self._since = None
         elif self._since is None:
             self._since = clock
+        elif silent and clock - self._since > _UNDECODED:
+            self._noise.append(self._on_the_way[0])
 
     def interrupt(self, clock: float) -> None:
-        """A word came and went between two reports of silence."""
-        if self._since is not None:
-            self._since = clock
+        """The words have changed, perhaps between two reports of silence."""
+        self._changed = clock
+        self._since = clock if self.reported else None
 
     def new_turn(self) -> None:
         self._peak = max(self._recent, default=0.0)
 
-    def lasted(self, seconds: float, clock: float) -> bool:
-        """Whether the pause is this long. Loud audio on its way to the decoder holds the answer back a little."""
+    def ends_turn(self, pauses: Pauses, chance_of_end: float, clock: float) -> bool:
+        """Whether the pause is long enough. Loud audio on its way to the decoder holds the answer back a little."""
         if self._since is None:
             return False
-        spare = clock - self._since - max(seconds - DECODER_LAG, 0)
-        return spare >= (_LONGEST_VETO if max(self._recent) > _LOUD * self._peak else 0)
+        # With no silence heard yet, the newest audio has to stand for the noise.
+        levels = sorted(self._noise or self._recent)
+        noise = levels[len(levels) * 3 // 4]
+        needed = pauses.after(chance_of_end, noisy=noise > _NOISY * self._peak)
+        spare = clock - self._since - max(needed - DECODER_LAG, 0)
+        loud = max(self._recent) > max(_LOUD * self._peak, _ABOVE_NOISE * noise * bool(self._noise))
+        return spare >= (_LONGEST_VETO if loud else 0)

@@ -70,6 +70,11 @@ class Decoder:
         self._vosk.SetWords(True)
         self._vosk.SetMaxAlternatives(alternatives)
 
+    @property
+    def seconds(self) -> float:
+        """How much audio it has been given."""
+        return self._fed / RATE
+
     def accept(self, samples: Samples) -> bool:
         """Decode more audio. True when what has been decoded so far ends in silence."""
         dither = _DITHER.take(np.arange(self._fed, self._fed + len(samples)) % RATE)
@@ -88,11 +93,15 @@ class Decoder:
         found = [Candidate(self._words(entry), entry.get("confidence", 0.0)) for entry in entries]
         return _with_posteriors(found) if "alternatives" in result else found
 
+    def hear_again(self, start: float, samples: Samples, *, drain: bool) -> list[Candidate]:
+        """Decode a stretch that ends now once more, in one piece and adapted to its speaker."""
+        self.origin = start - self.seconds
+        self.accept(samples)
+        return self.result(drain=drain)
+
     def transcribe(self, samples: Samples, start: float = 0.0) -> tuple[Word, ...]:
         """The words of a whole recording that begins at `start`."""
-        self.origin = start - self._fed / RATE
-        self.accept(samples)
-        return self.result(drain=True)[0].words
+        return self.hear_again(start, samples, drain=True)[0].words
 
     def _words(self, entry: dict[str, Any]) -> tuple[Word, ...]:
         origin = self.origin

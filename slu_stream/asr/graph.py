@@ -4,6 +4,7 @@ import math
 import struct
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
 from random import Random
 
 from slu_stream import values
@@ -17,7 +18,7 @@ WordIds = Callable[[str], int]
 _EMPTY_SENTENCE = 0.3  # without it, trailing noise is heard as the domain's shortest sentence
 _TYPED_SAMPLES = 1500
 _NAMED_WORDS = 40
-_UNSEEN_SHARE = 0.2  # of a slot's probability, for its type's forms and its listed values
+_UNSEEN_SHARE = 0.3  # of a slot's probability, for its type's forms and its listed values
 _FST_MAGIC, _SORTED_ACCEPTOR = 2125659606, 0x50010003
 
 
@@ -31,8 +32,10 @@ def class_phrases(slot: Slot, seen: Mapping[str, float], lang: str) -> dict[str,
     """What can be said in a slot, with probabilities: as in training, plus all that it declares."""
     declared = listed_phrases(slot, lang)
     if slot.type:
-        rng = Random(0)
-        declared += filter(None, (" ".join(values.say(slot, lang, rng)) for _ in range(_TYPED_SAMPLES)))
+        # Values out of range must be sayable too, or "forty guests" would be bent into "four".
+        rng, ranges = Random(0), (slot, slot, replace(slot, min=None, max=None))
+        said = (values.say(ranges[index % 3], lang, rng) for index in range(_TYPED_SAMPLES))
+        declared += filter(None, map(" ".join, said))
     total = sum(seen.values())
     phrases = defaultdict(float, {phrase: (1 - _UNSEEN_SHARE) * n / total for phrase, n in seen.items()})
     for phrase in declared:

@@ -19,10 +19,10 @@ _SIGNAL_SILENCE = {
     "endpoint.rule1.min-trailing-silence": 0.08,
     **{f"endpoint.rule{rule}.min-trailing-silence": 1e6 for rule in (2, 3, 4, 5)},
 }
-_DOMAIN_SEARCH = {"beam": 15, "lattice-beam": 4, "max-active": 3000}
+_DOMAIN_SEARCH = {"beam": 14, "lattice-beam": 4, "max-active": 800, "acoustic-scale": 1.15}
 _FEATURES = {"dither": 0}  # Kaldi's dither is unseeded, so the decoder adds its own
 _STOCK_LANGUAGE_MODEL = ("graph/Gr.fst", "graph/words.txt", "rescore/", "rnnlm/")
-_VERSION = 1  # of what is written here and in graph.py: a change makes every cached folder stale
+_VERSION = 3  # of what is written here and in graph.py: a change makes every cached folder stale
 
 
 @cache

@@ -50,7 +50,7 @@ def _read(source: Path, format: str | None, language: str | None, slots: Path | 
     return replace(corpus, slots={**corpus.slots, **read_slots(slots, names)})
 
 
-def _settings(pairs: list[str]) -> dict[str, str]:
+def parse_settings(pairs: list[str]) -> dict[str, str]:
     if malformed := [pair for pair in pairs if "=" not in pair]:
         raise SluError(f"--set {malformed[0]}: write it as name=value")
     return dict(pair.split("=", 1) for pair in pairs)
@@ -83,7 +83,12 @@ def command(
     asr_dev: Annotated[list[Path] | None, typer.Option(help="ASR transcripts of the dev split.")] = None,
     setting: Annotated[list[str] | None, typer.Option("--set", help="A setting, such as epochs=10.")] = None,
     parser: Annotated[
-        str | None, typer.Option(help="Where syntax comes from, for networks that use it.")
+        str | None,
+        typer.Option(
+            envvar="SLU_STREAM_PARSER",
+            help="For networks that use syntax: stanza, stanza:PACKAGE, a folder of small models, "
+            "or .conllu or .mrg files.",
+        ),
     ] = None,
     graph: options.Graph = None,
     asr_model: options.AsrModel = None,
@@ -92,12 +97,10 @@ def command(
     with needs_extra("train"):
         corpus = _read(source, format, language, slots, seed)
         import onnx  # noqa: F401  the export needs it: fail now, not after training
-        import torch
 
         from slu_stream.training.preparation import Job
         from slu_stream.training.trainer import train
 
-    torch.set_num_threads(1)  # the layers are too small to share out, and results stay the same everywhere
     lang = language or corpus.language or "en"
     heard_train, heard_dev = (
         [h for path in paths or () for h in read_hypotheses(path)] for paths in (asr_train, asr_dev)
@@ -107,7 +110,7 @@ def command(
         lang,
         arch,
         seed,
-        _settings(setting or []),
+        parse_settings(setting or []),
         heard_train,
         heard_dev,
         (),

@@ -99,6 +99,8 @@ class Bundle:
                 name: self._read(name, checksum) for name, checksum in fields.pop("checksums").items()
             }
             self.manifest = Manifest.from_dict(fields)
+            if self.manifest.language not in text.LANGUAGES:
+                raise ValueError(f"unknown language {self.manifest.language!r}")
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 path, None, f"the bundle is damaged ({type(error).__name__}: {error})"

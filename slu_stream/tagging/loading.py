@@ -21,5 +21,11 @@ def load_tagger(bundle: Bundle) -> Tagger:
             bundle.folder, None, f"the architecture {arch!r} is not known here; upgrade slu-stream"
         )
     module, name = TAGGERS[arch]
-    tagger: Tagger = getattr(import_module(f"slu_stream.tagging.{module}"), name)(bundle)
+    kind = getattr(import_module(f"slu_stream.tagging.{module}"), name)
+    try:
+        tagger: Tagger = kind(bundle)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            bundle.folder, None, f"the bundle is damaged: its parts disagree ({error})"
+        ) from error
     return tagger

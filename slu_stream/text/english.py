@@ -15,10 +15,10 @@ _SYMBOLS = {"&": "and", "%": "percent", "@": "at", "+": "plus", "°": "degrees",
 _CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
 _CLITICS = frozenset({"'d", "'s", "'m", "'ll", "'re", "'ve", "'t", "n't"})
 _HOUR_ENDINGS = frozenset(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty thirty forty fifty hundred zero o'clock".split()
 )
-_AFTER_STREET = frozenset("and at by for from in is near on or please to with".split())  # noqa: SIM905
+_AFTER_STREET = frozenset("and at by for from in is near on or please to with".split())
 _AMOUNT = r"\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d+"
 
 CONTEXTUAL = _CLITICS | {"am", "st"}

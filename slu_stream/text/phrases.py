@@ -11,6 +11,7 @@ class Phrases:
     closers: tuple[Phrase, ...]
     asks_for: tuple[Phrase, ...]  # interchangeable before a thing
     asks_to: tuple[Phrase, ...]  # interchangeable before a verb
+    asks_about: tuple[Phrase, ...]  # before a thing that is talked about, not asked for
     joiners: tuple[Phrase, ...]  # interchangeable before something wanted as well
     articles: frozenset[str]
     dangling: frozenset[str]  # words that promise more
@@ -55,6 +56,13 @@ PHRASES = {
             "please, can you, could you, would you, will you, can you please, could you please, i want to,"
             "i'd like to, i would like to, i need to, i want you to, i'd like you to, go ahead and, just, let's"
         ),
+        asks_about=_phrases(
+            "what is, what's, what's in, how much is, how much does, how big is, how good is, where is,"
+            "where's, where can i find, who has, who took, who made, why is, when was, do you like,"
+            "did you like, have you seen, have you tried, i hate, i don't like, i never have, i had, i lost,"
+            "i dropped, i saw, he has, she had, they have, she likes, he bought, we had, tell me about,"
+            "that was, this is not"
+        ),
         joiners=_phrases(
             "with, and, and with, plus, and also, and add, along with, add, but with, with just"
         ),
@@ -83,6 +91,10 @@ PHRASES = {
         asks_to=_phrases(
             "je veux, je voudrais, j' aimerais, je souhaite, pouvez vous, pourriez vous, peux tu, merci de,"
             "est ce que vous pouvez, est ce que je peux, il faudrait, s' il vous plaît"
+        ),
+        asks_about=_phrases(
+            "c' est quoi, qu' est ce qu', combien coûte, où est, où se trouve, qui a pris, vous aimez,"
+            "je déteste, je n' aime pas, j' ai eu, j' ai perdu, j' ai vu, il a, elle avait, parlez moi d'"
         ),
         joiners=_phrases("avec, et, et avec, plus, et aussi, ainsi que, mais avec"),
         articles=_words("un une le la les l' des du mon ma mes"),

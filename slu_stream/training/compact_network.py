@@ -20,12 +20,12 @@ class Scores(NamedTuple):
     errors: Tensor  # (sentence, token): that the recogniser got the token wrong
 
 
-def _tag_parts(tag: str) -> list[str]:
+def tag_parts(tag: str) -> list[str]:
     edge, (role, _, kind) = tag[0], tag[2:].rpartition(".")
     return [tag, edge, f"name {tag[2:]}", *([f"role {role}"] if role else []), f"kind {edge}-{kind}"]
 
 
-def _intent_parts(intent: str) -> list[str]:
+def intent_parts(intent: str) -> list[str]:
     return [f"whole {intent}", *re.split(r"[#+_./]", intent)]
 
 
@@ -99,10 +99,10 @@ class CompactNetwork(nn.Module):
         self.encoder = nn.LSTM(width, hidden, layers, bidirectional=True, dropout=dropout * (layers > 1))
         self.attend = nn.Linear(2 * hidden, 1)
         self.gist = nn.Linear(4 * hidden + width, 2 * hidden)
-        self.intents: nn.Module = SharedOutput(2 * hidden, labels.intents or [""], _intent_parts)
+        self.intents: nn.Module = SharedOutput(2 * hidden, labels.intents or [""], intent_parts)
         self.in_domain = nn.Linear(2 * hidden, 1)
         self.word, self.sentence = nn.Linear(2 * hidden, hidden), nn.Linear(2 * hidden, hidden, bias=False)
-        self.tags: nn.Module = SharedOutput(hidden, labels.tags, _tag_parts)
+        self.tags: nn.Module = SharedOutput(hidden, labels.tags, tag_parts)
         self.errors = nn.Linear(hidden, 1)
         self.transitions = nn.Parameter(torch.zeros(labels.legal.shape))
 

@@ -28,6 +28,16 @@ class Negatives:
         self._phantoms = sorted(self._phrases.phantoms - {" ".join(sample.tokens) for sample in setup.train})
         self._articles = sorted(self._phrases.articles)
         self._with_concepts = [sample for sample in setup.train if sample.spans]
+        # A domain that answers questions of some kind keeps all that start so.
+        starts = {sample.tokens[0] for sample in setup.train} - {
+            phrase[0] for phrase in self._phrases.asks_for
+        }
+        said = {" ".join(sample.tokens[:2]) for sample in setup.train}
+        self._remarks = [
+            phrase
+            for phrase in self._phrases.asks_about
+            if self._with_concepts and phrase[0] not in starts and " ".join(phrase[:2]) not in said
+        ]
 
     def _other_requests(self) -> list[list[str]]:
         """Made-up everyday requests that are surely not the domain's. A very wide domain leaves none."""
@@ -44,13 +54,15 @@ class Negatives:
             return _negative(rng.choices(self._phantoms, k=rng.choice((1, 1, 2, 3))))
         if kind < 0.25 or len(self._unrelated) < _POOL // 20:
             return self._salad(rng)
-        if kind < 0.5 and self._setup.generated:
+        if kind < 0.33 and self._setup.generated and self._remarks:
+            return self._remark(rng)
+        if kind < 0.52 and self._setup.generated:
             return self._near_miss(rng)
-        if kind < 0.55:
+        if kind < 0.57:
             request = [*rng.choice(self._phrases.asks_for), rng.choice(self._articles)]
             return _negative(request + self._foreign(rng))
         tokens = list(rng.choice(self._unrelated))
-        if kind < 0.72 and self._with_concepts and len(tokens) > 2:  # one of the domain's values, in passing
+        if kind < 0.74 and self._with_concepts and len(tokens) > 2:  # one of the domain's values, in passing
             at = rng.randint(1, len(tokens))
             article = [rng.choice(self._articles)] if rng.random() < 0.4 else []
             name = rng.choice(rng.choice(self._with_concepts).spans).name
@@ -70,6 +82,15 @@ class Negatives:
             lambda: rng.choice(rng.choice(self._setup.train).tokens),
         )
         return _negative([source() for source in rng.choices(sources, (3, 3, 2, 2), k=rng.randint(3, 14))])
+
+    def _remark(self, rng: Random) -> Sample:
+        """Talk about one of the domain's things, which asks for none: "how much is a latte"."""
+        sample = rng.choice(self._with_concepts)
+        needed = self._setup.required.get(sample.intent or "", ())
+        span = rng.choice([span for span in sample.spans if span.name in needed] or sample.spans)
+        thing = sample.tokens[rng.choice((span.start, span.start, sample.spans[0].start)) : span.end]
+        article = [rng.choice(self._articles)] if rng.random() < 0.8 else []
+        return _negative([*rng.choice(self._remarks), *article, *thing])
 
     def _near_miss(self, rng: Random) -> Sample:
         """A request of the domain's shape, for something that the domain does not have."""

@@ -43,7 +43,8 @@ class Swapper:
         """A known value of the slot, or one of its type's forms."""
         slot = self._slots[name]
         if slot.type and rng.random() < (1 if self._generated else 0.05):
-            return values.say(slot, self._lang, rng) or rng.choice(self._pools[kind_of(name)])
+            bounds = slot if rng.random() < 0.9 else replace(slot, min=None, max=None)
+            return values.say(bounds, self._lang, rng) or rng.choice(self._pools[kind_of(name)])
         return rng.choice(self._pools[kind_of(name)])
 
     def swap(self, sample: Sample, rng: Random) -> Sample:

@@ -83,6 +83,8 @@ class Talker:
         plain_before = span.start > 0 and all(other.end != span.start for other in sample.spans)
         again = [sample.tokens[span.start - 1]] if plain_before and rng.random() < 0.35 else []
         cue = [*_common_first(self._cues.repair, rng), *again]
+        if again and rng.random() < 0.3:  # no cue at all, which leaves two values for the rules to doubt
+            cue = again
         # People correct themselves at once, or at the end of the sentence.
         at = span.end if rng.random() < 0.8 else len(sample.tokens)
         return sample.insert(at, cue).insert(at + len(cue), self._swapper.value(span.name, rng), span.name)

@@ -64,6 +64,8 @@ def apply_settings(options: Options, settings: Mapping[str, object]) -> Options:
             raise SluError(f"the setting {name} must be {kind.__name__}, not {value!r}") from None
         if kind in (int, float) and not changes[name] >= (least := int(name in _AT_LEAST_ONE)):
             raise SluError(f"the setting {name} must be at least {least}")
+    if changes.get("dropout", 0) >= 1:
+        raise SluError("the setting dropout must be below 1")
     return replace(options, **changes)
 
 
@@ -78,6 +80,7 @@ def train_system(
     progress("preparing", 0)
     augmenter, dev = prepare(job, options)
     torch.manual_seed(job.seed)
+    torch.set_num_threads(1)  # the layers are too small to share out, and a seed then fixes the result
     torch.set_flush_denormal(True)
     rng = Random(job.seed)
     system = kind(options, augmenter.setup)

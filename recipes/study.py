@@ -1,0 +1,134 @@
+"""The steps of a corpus's recipe: transcripts, a teacher, bundles, and the table. Each resumes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from recipes.common import evaluate, print_table, trained
+from recipes.speech import TEST_VOICES, TRAINING_VOICES
+from recipes.transcripts import Audio, Synthetic, recordings, transcribe
+from slu_stream.asr.engine import Engine
+from slu_stream.asr.store import find_model
+from slu_stream.corpus import Corpus, Example
+from slu_stream.formats import read_hypotheses
+from slu_stream.frames import Hypothesis
+from slu_stream.training.language_model import domain_ngrams
+from slu_stream.training.preparation import Job, prepare
+from slu_stream.training.system import Options
+
+Transcripts = Annotated[
+    Path | None, typer.Option(help="Your own ASR output: train.jsonl, dev.jsonl, test.jsonl.")
+]
+Recordings = Annotated[
+    Path | None, typer.Option(help="Audio to decode: train/, dev/ and test/, a file per id.")
+]
+Spoken = Annotated[int, typer.Option(help="The most sentences of each split to decode; 0 leaves out ASR.")]
+Taught = Annotated[
+    int, typer.Option(help="Made-up sentences for a teacher to label; 0 leaves out the teacher.")
+]
+Seeds = Annotated[int, typer.Option(help="How many seeds to train.")]
+
+_FOLDS = 4
+_GRAPH_SHARE = 0.4  # of the spoken sentences, which are decoded with a domain graph too
+_TRAINING_NOISES, _TEST_NOISES = ("city", "train", "wind"), ("kitchen",)
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: Corpus
+    lang: str
+    folder: Path
+    data: Path | None = None
+    settings: Mapping[str, object] = field(default_factory=dict)
+    spoken: int = 0
+    taught: int = 0
+    teacher_epochs: int = 6
+    transcripts: Path | None = None
+    recordings: Path | None = None
+    test_transcripts: Path | None = None  # a published ASR test set
+    graph: bool = True
+
+    def examples(self, split: str) -> Sequence[Example]:
+        everything: Sequence[Example] = getattr(self.corpus, split)
+        return everything if self.transcripts or self.recordings else everything[: self.spoken]
+
+    def audio(self, split: str) -> Audio:
+        if self.recordings:
+            return recordings(self.recordings / split)
+        voices, names = (
+            (TEST_VOICES, _TEST_NOISES) if split == "test" else (TRAINING_VOICES, _TRAINING_NOISES)
+        )
+        noises = [self.data / "noise" / f"{name}.flac" for name in names] if self.data else []
+        voices = voices if self.lang == "en" else (f"espeak:{self.lang}",)
+        return Synthetic(self.folder / "audio" / split, self.lang, voices, [n for n in noises if n.exists()])
+
+    def stock(self, split: str) -> list[Hypothesis]:
+        """A split as the user's recogniser, or stock Vosk, hears it."""
+        if split == "test" and self.test_transcripts and not (self.transcripts or self.recordings):
+            path = self.test_transcripts
+        elif self.transcripts:
+            path = self.transcripts / f"{split}.jsonl"
+        else:
+            jobs = [(lambda: Engine.stock(find_model(self.lang)), self.examples(split))]
+            path = transcribe(jobs, self.audio(split), self.folder / f"{split}-stock.jsonl")
+        return list(read_hypotheses(path))
+
+    def under_graph(self, split: str) -> list[Hypothesis]:
+        """Part of a split as a domain graph hears it. No graph has seen the sentences that it decodes."""
+        if self.transcripts:
+            return []
+        examples = self.examples(split)
+        examples = examples[: round(_GRAPH_SHARE * len(examples))]
+        folds = [examples[fold::_FOLDS] for fold in range(_FOLDS)] if split == "train" else [examples]
+        jobs = [(partial(self._graph_without, fold), fold) for fold in folds]
+        return list(
+            read_hypotheses(transcribe(jobs, self.audio(split), self.folder / f"{split}-graph.jsonl"))
+        )
+
+    def _graph_without(self, examples: Sequence[Example]) -> Engine:
+        unseen = {example.text for example in examples}
+        corpus = replace(self.corpus, train=[e for e in self.corpus.train if e.text not in unseen])
+        augmenter, _ = prepare(Job(corpus, self.lang), Options())
+        return Engine.for_domain(
+            find_model(self.lang), domain_ngrams(augmenter), augmenter.setup.slots, self.lang
+        )
+
+    @property
+    def has_asr(self) -> bool:
+        return bool(self.spoken or self.transcripts or self.recordings)
+
+    @cached_property
+    def manual_job(self) -> Job:
+        job = Job(self.corpus, self.lang, settings=self.settings, graph=self.graph)
+        if not self.taught:
+            return job
+        from recipes.teacher import taught  # only this step needs transformers
+
+        return replace(job, taught=taught(job, self.taught, self.folder / "taught.npz", self.teacher_epochs))
+
+    @cached_property
+    def asr_job(self) -> Job:
+        train, dev = (self.stock(split) + self.under_graph(split) for split in ("train", "dev"))
+        return replace(self.manual_job, asr_train=train, asr_dev=dev)
+
+    def report(self, seeds: int = 1) -> None:
+        """Train on manual transcripts, then on ASR ones too, and score each on both kinds of test set."""
+        jobs = {"manual-0": self.manual_job}
+        if self.has_asr:
+            jobs |= {f"asr-{seed}": replace(self.asr_job, seed=seed) for seed in range(seeds)}
+        else:
+            jobs |= {f"manual-{seed}": replace(self.manual_job, seed=seed) for seed in range(seeds)}
+        heard = self.stock("test") if self.has_asr else []
+        ids = {hypothesis.id for hypothesis in heard}
+        spoken = self.corpus.test if self.transcripts else [e for e in self.corpus.test if e.id in ids]
+        rows = {}
+        for name, job in jobs.items():
+            bundle = trained(job, self.folder / name)
+            rows[f"{bundle}, manual test"] = evaluate(bundle, self.corpus.test)
+            if heard:
+                rows[f"{bundle}, ASR test"] = evaluate(bundle, spoken, heard)
+        print_table(rows)

@@ -1,0 +1,154 @@
+"""Distillation: fine-tune a pretrained encoder, and let it label many made-up sentences for a small network."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer
+
+from recipes.language import ENCODERS
+from slu_stream.asr.ngrams import Ngrams
+from slu_stream.commands.train import progress_bar
+from slu_stream.features.lexical import Sentence
+from slu_stream.tagging.decoding import decode
+from slu_stream.tagging.labels import Reading, by_length
+from slu_stream.training.augment import Augmenter
+from slu_stream.training.compact import cross_entropy, targets
+from slu_stream.training.compact_network import SharedOutput, intent_parts, tag_parts
+from slu_stream.training.language import load_pack
+from slu_stream.training.preparation import Job
+from slu_stream.training.samples import Sample
+from slu_stream.training.system import Options, Setup, System, mixed_precision
+from slu_stream.training.trainer import train_system
+
+_SOFTEN = 1.5  # the temperature of the intents, whose runners-up teach the most
+
+
+@dataclass(frozen=True)
+class TeacherOptions(Options):
+    epochs: int = 6
+    batch_size: int = 40
+    learning_rate: float = 1.6e-4
+    swap: float = 0.25
+
+
+class Teacher(System):
+    defaults = TeacherOptions()
+
+    def __init__(self, options: TeacherOptions, setup: Setup) -> None:
+        super().__init__(options, setup)
+        name = ENCODERS[setup.language]
+        self.tokenizer = AutoTokenizer.from_pretrained(name)
+        self.encoder = AutoModel.from_pretrained(
+            name, add_pooling_layer=False, attention_probs_dropout_prob=0.0, attn_implementation="eager"
+        )
+        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+        width = self.encoder.config.hidden_size
+        self.tags = SharedOutput(width, setup.labels.tags, tag_parts)
+        self.intents = SharedOutput(width, setup.labels.intents, intent_parts)
+
+    def optimiser(self) -> torch.optim.Optimizer:
+        groups = [
+            {"params": [weight for weight in self.encoder.parameters() if weight.requires_grad]},
+            {"params": [*self.tags.parameters(), *self.intents.parameters()], "lr": 4e-3},
+        ]
+        return torch.optim.AdamW(groups, self.options.learning_rate, fused=True)
+
+    def forward(self, sentences: Sequence[Sentence]) -> tuple[Tensor, Tensor]:
+        """Tag scores from each token's first piece, and intent scores from the mean of the tokens."""
+        tokens = [list(sentence.tokens) for sentence in sentences]
+        pieces = self.tokenizer(tokens, is_split_into_words=True, padding=True, return_tensors="pt")
+        owners = [pieces.word_ids(row) for row in range(len(tokens))]
+        firsts = torch.tensor(
+            [[row.index(at) if at in row else 0 for at in range(len(tokens[0]))] for row in owners]
+        )
+        with mixed_precision():
+            states = self.encoder(**pieces).last_hidden_state.float()
+        words = states.gather(1, firsts[..., None].expand(-1, -1, states.shape[2]))
+        return self.tags(words), self.intents(words.mean(dim=1) + states[:, 0])
+
+    def loss(self, batch: Sequence[Sample]) -> Tensor:
+        tags, intents = self([sample.sentence for sample in batch])
+        _, wanted_tags, wanted_intents = targets(self.setup.labels, batch)
+        return (
+            cross_entropy(tags, wanted_tags) + cross_entropy(intents, wanted_intents)
+        ) / self.options.batch_size
+
+    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+        def read_batch(batch: Sequence[Sentence]) -> list[Reading]:
+            tags, intents = (scores.softmax(dim=-1).numpy() for scores in self(batch))
+            return decode(
+                self.setup.labels, self.setup.labels.legal, tags, intents, np.ones(len(batch), np.float32)
+            )
+
+        return by_length(sentences, read_batch)
+
+    def label(self, sentences: Sequence[Sentence]) -> list[tuple[np.ndarray, np.ndarray]]:
+        with torch.no_grad():
+            tags, intents = self(sentences)
+        soft = (tags.softmax(dim=2).half().numpy(), (intents / _SOFTEN).softmax(dim=1).half().numpy())
+        return list(zip(*soft, strict=True))
+
+
+def made_up_sentences(augmenter: Augmenter, rng: Random) -> Iterator[tuple[str, ...]]:
+    """Sentences near the training ones: other values, words near in meaning, and n-gram recombinations."""
+    train, pack = augmenter.setup.train, load_pack(augmenter.setup.language)
+    recombined = Ngrams.count(((sample.tokens, sample.spans, 1) for sample in train), {}).sentences(rng, 0.3)
+    by_intent: dict[str | None, list[Sample]] = {}
+    for sample in train:
+        by_intent.setdefault(sample.intent, []).append(sample)
+    groups = list(by_intent.values())
+
+    def varied(token: str, chance: float) -> Sequence[str]:
+        roll = rng.random() / chance
+        if roll >= 1:
+            return [token]
+        if roll < 0.7 and len(token) > 3 and (near := pack.neighbours(token)):
+            return [rng.choice(near)]
+        return [token] if roll < 0.7 else [] if roll < 0.88 else [pack.any_word(rng)]
+
+    while True:
+        group = rng.choice(groups) if rng.random() < 0.25 else train  # rare intents get more than their share
+        sample, kind = rng.choice(group), rng.random()
+        if kind < 0.2:
+            tokens = next(recombined)
+        elif kind < 0.4:  # the start of one sentence and the end of another with the same intent
+            other = rng.choice(by_intent[sample.intent])
+            tokens = [*sample.tokens[: rng.choice(sample.gaps())], *other.tokens[rng.choice(other.gaps()) :]]
+        else:
+            tokens = list(augmenter.swapper.swap(sample, rng).tokens)
+        chance = rng.choice((0.05, 0.2, 0.4))
+        if 0 < len(tokens := [said for token in tokens for said in varied(token, chance)]) <= 30:
+            yield tuple(tokens)
+
+
+def taught(job: Job, count: int, path: Path, epochs: int = 6) -> list[Sample]:
+    """`count` teacher-labelled sentences, kept in `path` for the next run. They never come from dev or test."""
+    if not path.exists():
+        with progress_bar() as progress:
+            plain = replace(job, seed=0, settings={"epochs": epochs}, asr_train=(), asr_dev=())
+            teacher, augmenter, _, score = train_system(plain, Teacher, progress)
+            assert isinstance(teacher, Teacher)
+            progress(f"labelling, with the teacher at {score}", 1)
+            made_up = dict.fromkeys(islice(made_up_sentences(augmenter, Random(0)), count))
+            tags, intents = zip(
+                *by_length([Sentence(tokens) for tokens in made_up], teacher.label), strict=True
+            )
+        text = np.array("\n".join(" ".join(tokens) for tokens in made_up))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(
+            draft := path.with_suffix(".part.npz"), text=text, tags=np.concatenate(tags), intents=intents
+        )
+        draft.rename(path)
+    with np.load(path) as saved:
+        sentences = [line.split(" ") for line in str(saved["text"]).split("\n")]
+        tags = np.split(saved["tags"], np.cumsum([len(tokens) for tokens in sentences])[:-1])
+        labels = zip(tags, saved["intents"], strict=True)
+        return [
+            Sample(tokens, (), None, teacher=soft) for tokens, soft in zip(sentences, labels, strict=True)
+        ]

@@ -1,0 +1,129 @@
+"""Synthetic speech through real Vosk."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+import slu_stream
+from recipes.speech import telephone
+from slu_stream import Context, Frame, Pauses, listener, settled
+
+REQUEST = "show me flights from boston to denver"
+ROUTE = [("fromloc.city_name", "boston"), ("toloc.city_name", "denver")]
+
+
+@pytest.fixture(scope="module")
+def flights(asr_model):
+    return slu_stream.load("flights", asr_model=asr_model)
+
+
+def hear(model, samples, rate=16000, **options):
+    stream = model.listen(rate, context=Context(now=None), **options)
+    return stream.feed(samples.tobytes()) + stream.flush()
+
+
+def finals(events):
+    return [event for event in events if event.type == "final"]
+
+
+def values(frame):
+    return [(concept.name, concept.value) for concept in frame.concepts]
+
+
+def test_partials_then_a_quick_final(flights, speech):
+    samples = speech(0.5, REQUEST, 2.0)
+    events = hear(flights, samples)
+    [final], partials = finals(events), [event for event in events if event.type == "partial"]
+    assert events[0].type == "speech_start" and events[-1] is final
+    assert (final.status, values(final)) == ("ok", ROUTE)
+    assert len({partial.text for partial in partials}) == len(partials) > 2
+    assert final.start == pytest.approx(0.5, abs=0.15)
+    assert final.end == pytest.approx(len(samples) / 16000 - 2, abs=0.15)
+    assert final.at - final.end < 0.6
+
+
+@pytest.mark.parametrize("rate", [16000, 8000])
+def test_chunk_size_never_changes_the_events(flights, speech, rate):
+    samples = speech(0.3, REQUEST, 0.9, "on friday", 0.3)
+    samples = samples if rate == 16000 else telephone(samples)
+    pcm, rng, stream, events, at = (
+        samples.tobytes(),
+        Random(0),
+        flights.listen(rate, context=Context(now=None)),
+        [],
+        0,
+    )
+    while at < len(pcm):
+        size = rng.choice((1, 7, 333, 4001))
+        events += stream.feed(pcm[at : at + size])
+        at += size
+    assert events + stream.flush() == hear(flights, samples, rate)
+    assert finals(events)
+
+
+def test_a_hesitation_where_more_is_promised_stays_one_turn(flights, speech):
+    [final] = finals(hear(flights, speech(0.3, "show me flights from boston to", 1.0, "denver", 2.0)))
+    assert values(final) == ROUTE
+
+
+def test_speech_after_an_early_close_amends_the_frame(flights, speech):
+    events = hear(flights, speech(0.3, REQUEST, 0.9, "on friday", 2.0))
+    first, second = finals(events)
+    assert (first.amends, second.amends, second.start) == (
+        None,
+        first.id,
+        pytest.approx(first.start, abs=0.1),
+    )
+    assert values(second) == [*ROUTE, ("depart_date.day_name", "friday")]
+    assert list(settled(events)) == [second]
+
+
+def test_the_caller_sets_the_pauses(flights, speech):
+    [final] = finals(hear(flights, speech(0.3, REQUEST, 0.9, "on friday", 2.5), pauses=Pauses(short=1.6)))
+    assert len(final.concepts) == 3 and final.at - final.end > 1.4
+
+
+def test_turns_far_apart_keep_their_times_across_new_decoders(flights, speech, monkeypatch):
+    monkeypatch.setattr(listener, "_RENEW", 3)
+    turn = speech(0.5, REQUEST, 3.0)
+    frames = finals(hear(flights, np.tile(turn, 3)))
+    assert [(frame.id, frame.amends, values(frame)) for frame in frames] == [
+        (id, None, ROUTE) for id in "123"
+    ]
+    assert np.diff([frame.end for frame in frames]) == pytest.approx(len(turn) / 16000, abs=0.1)
+
+
+def test_a_turn_is_capped_without_losing_words(flights, speech):
+    frames = finals(
+        hear(flights, speech(*["flights from boston to denver and"] * 5), pauses=Pauses(max_turn=4))
+    )
+    assert len(frames) >= 3 and all(frame.end - frame.start <= 4.2 for frame in frames)
+    assert " ".join(frame.text for frame in frames).count("flights") >= 4
+
+
+@pytest.mark.parametrize("loudness", [0, 300, 4000])
+def test_silence_and_noise_give_only_no_input(flights, loudness):
+    noise = np.random.default_rng(0).normal(0, loudness, 16000 * 7).astype(np.int16)
+    assert [(event.type, round(event.at)) for event in hear(flights, noise)] == [("no_input", 5)]
+
+
+def test_lost_audio_is_flagged_and_not_trusted(flights, speech):
+    stream, samples = flights.listen(), speech(0.3, REQUEST, 2.0)
+    stream.feed(samples[:16000])
+    stream.mark_lost()
+    [hurt], [whole] = finals(stream.feed(samples[16000:])), finals(stream.feed(samples))
+    assert (hurt.audio_lost, hurt.status, whole.audio_lost, whole.status) == (True, "unsure", False, "ok")
+
+
+def test_feeding_goes_on_after_a_flush(flights, speech):
+    stream, samples = flights.listen(), speech(0.3, REQUEST, 0.1)
+    first, second = (finals(stream.feed(samples) + stream.flush())[0] for _ in range(2))
+    assert (second.id, second.amends, values(second)) == ("2", None, ROUTE)
+    assert second.start - first.start == pytest.approx(len(samples) / 16000, abs=0.05)
+
+
+def test_stock_vosk_takes_the_same_path(asr_model, speech):
+    events = hear(slu_stream.load(asr_model=asr_model, graph=False), speech(0.3, REQUEST, 2.0))
+    assert [values(frame) for frame in settled(events)] == [ROUTE]
+    assert isinstance(events[1], Frame)
