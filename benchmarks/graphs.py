@@ -103,9 +103,7 @@ def refusals(data: Path, work: Path, count: int) -> None:
     model, context = slu_stream.load("flights"), Context(now=None)
     texts = sets.unrelated_sentences(data, False, "transport")
     frames = model.understand_many([Hypothesis.from_text(text) for text in texts], context)
-    print(
-        f"flights, ok on MASSIVE test less transport: {share(sum(f.status == 'ok' for f in frames), len(frames))}"
-    )
+    print(f"flights, ok on unrelated text: {share(sum(f.status == 'ok' for f in frames), len(frames))}")
     test = atis.corpus(data).test
     manual = [Hypothesis(example.words, example.id) for example in test]
     for kind, hypotheses in (

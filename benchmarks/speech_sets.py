@@ -1,4 +1,4 @@
-"""The recordings of the speech benchmark. Every third one of each set is for tuning; the rest are reported."""
+"""The recordings of the speech benchmark. Every third of each set is for tuning; the rest are reported."""
 
 import re
 import zlib

@@ -20,6 +20,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from recipes import massive
 from recipes.common import Data
+from recipes.teacher import ENCODERS
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.meaning.cues import CUES
 from slu_stream.tagging.bundle import NGRAMS, write_json
@@ -27,15 +28,11 @@ from slu_stream.training.language import VECTOR_SCALE, VECTORS, WORDS, pack_fold
 from slu_stream.training.samples import spoken_samples
 from slu_stream.training.system import mixed_precision
 
-ENCODERS = {
-    "en": "sentence-transformers/all-MiniLM-L12-v2",
-    "fr": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-}
 SIZE, WIDTH, BACKGROUND = 22_000, 128, 2000
 
 
 def whole_words(tokenizer: Any, lang: str, known: Sequence[str]) -> list[str]:
-    """The encoder's whole words. Those of a multilingual one are ranked by how much they look like `known`."""
+    """The encoder's whole words. A multilingual one's are ranked by how much they look like `known`."""
     pieces = sorted(tokenizer.vocab, key=tokenizer.vocab.get)
     if lang == "en":
         return [piece for piece in pieces if re.fullmatch("[a-z]+", piece)]

@@ -1,4 +1,4 @@
-"""Distillation: fine-tune a pretrained encoder, and let it label many made-up sentences for a small network."""
+"""Distillation: fine-tune a pretrained encoder, and let it label made-up sentences for a small network."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,6 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
-from recipes.language import ENCODERS
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.commands.train import progress_bar
 from slu_stream.features.lexical import Sentence
@@ -26,6 +25,10 @@ from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, System, mixed_precision
 from slu_stream.training.trainer import train_system
 
+ENCODERS = {
+    "en": "sentence-transformers/all-MiniLM-L12-v2",
+    "fr": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
 _SOFTEN = 1.5  # the temperature of the intents, whose runners-up teach the most
 
 
@@ -128,7 +131,7 @@ def made_up_sentences(augmenter: Augmenter, rng: Random) -> Iterator[tuple[str, 
 
 
 def taught(job: Job, count: int, path: Path, epochs: int = 6) -> list[Sample]:
-    """`count` teacher-labelled sentences, kept in `path` for the next run. They never come from dev or test."""
+    """`count` teacher-labelled sentences, kept in `path` for the next run. All derive from train."""
     if not path.exists():
         with progress_bar() as progress:
             plain = replace(job, seed=0, settings={"epochs": epochs}, asr_train=(), asr_dev=())

@@ -56,7 +56,7 @@ class Synthetic:
 
 
 def _script(tokens: list[str]) -> str:
-    """Tokens as a synthesiser should read them: the letter "a" is not the article, and elisions are joined."""
+    """Tokens for a synthesiser: the letter "a" is not the article, and elisions are joined."""
     letter = [len(token) == 1 and token != "i" for token in [*tokens[1:], ""]]
     said = [
         "eigh" if token == "a" and spelled else token for token, spelled in zip(tokens, letter, strict=False)

@@ -58,7 +58,7 @@ class Model:
         now: datetime | EllipsisType | None = ...,
         values: Mapping[str, Sequence[str]] | None = None,
     ) -> Frame:
-        """The frame of typed text or of a recogniser's words. The keywords change those fields of `context`."""
+        """The frame of typed text or of a recogniser's words. The keywords override `context`."""
         context = context or _NO_CONTEXT
         if expect is not None or now is not ... or values is not None:
             moment = context.now if now is ... else now
@@ -83,8 +83,10 @@ class Model:
                 self._recognition.fit(self.slots)
 
     def prepare(self) -> None:
-        """Find the Vosk model and load the graph now, rather than at the first `listen`."""
-        self._prepared()
+        """Find the Vosk model and load the graphs now, rather than at the first `listen`."""
+        recognition = self._prepared()
+        if any(slot.open and not slot.type for slot in self.slots.values()):
+            recognition.stock()  # for the second look at open slots
 
     def _prepared(self) -> "Recognition":
         from slu_stream.recognition import Recognition  # text alone needs no Vosk

@@ -11,10 +11,11 @@ from slu_stream.errors import SluError
 from slu_stream.features.categories import kind_of
 from slu_stream.features.lexical import Sentence
 from slu_stream.frames import MAX_WORDS, Frame, Hypothesis, Intent, Status, Word
-from slu_stream.meaning import Interpreter, Mention
+from slu_stream.meaning import Interpreter, Meaning, Mention
+from slu_stream.meaning.refusals import refuses
 from slu_stream.slots import Context, ListedValue, Slot
 from slu_stream.tagging.bundle import Bundle
-from slu_stream.tagging.confidence import UNCALIBRATED, concept_evidence, frame_evidence, probability
+from slu_stream.tagging.confidence import UNCALIBRATED, Evidence, probability
 from slu_stream.tagging.consensus import Consensus
 from slu_stream.tagging.labels import Reading
 from slu_stream.tagging.loading import load_tagger
@@ -49,6 +50,7 @@ class Understanding:
         self._tagger = self._taggers[0] if len(bundles) == 1 else Consensus(self._taggers)
         self._capitals = any(getattr(tagger, "reads_capitals", False) for tagger in self._taggers)
         self._interpreter = Interpreter(self.slots, self.language)
+        self._evidence = Evidence(self.slots, self.language)
         self._weights = {**UNCALIBRATED, **first.calibration}
 
     def check(self, context: Context) -> None:
@@ -72,7 +74,8 @@ class Understanding:
         ]
         for lexicon in filter(None, (getattr(tagger, "lexicon", None) for tagger in self._taggers)):
             lexicon.gazetteer = lexicon.gazetteer.adding(phrases)
-        self.slots, self._interpreter = slots, Interpreter(slots, self.language)
+        self._interpreter, self._evidence = Interpreter(slots, self.language), Evidence(slots, self.language)
+        self.slots = slots
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Frame]:
         """One frame for each hypothesis, from whichever entry of its n-best list makes most sense."""
@@ -83,11 +86,11 @@ class Understanding:
                     Hypothesis(words, hypothesis.id, hypothesis.source) for words in hypothesis.alternatives
                 ]
                 frames = [firsts[index], *self._frames(others, context)]
-                firsts[index] = self.choose(frames, [_RANK_WEIGHT**rank for rank in range(len(frames))], 0)
+                firsts[index] = self.choose(frames, [_RANK_WEIGHT**rank for rank in range(len(frames))])
         return firsts
 
-    def choose(self, frames: Sequence[Frame], weights: Sequence[float], doubt: float = 1) -> Frame:
-        """The frame that an n-best list supports best. `doubt` is how far rival meanings lower its confidence."""
+    def choose(self, frames: Sequence[Frame], weights: Sequence[float]) -> Frame:
+        """The frame that an n-best list supports best. Rival meanings cap its confidence."""
         support: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
         for rank, (frame, weight) in enumerate(zip(frames, weights, strict=True)):
             meaning = repr((frame.intent and frame.intent.name, [(c.name, c.value) for c in frame.concepts]))
@@ -96,7 +99,7 @@ class Understanding:
         winner = max(totals, key=totals.__getitem__)
         rank = -max(support[winner])[1]
         frame, share = frames[rank], totals[winner] / sum(totals.values())
-        if frame.confidence is None or share >= frame.confidence or not (doubt or rank):
+        if frame.confidence is None or share >= frame.confidence:
             return frame
         if frame.status == "ok" and share < self.threshold:
             frame = replace(frame, status="unsure", doubts=("low_confidence",))
@@ -151,6 +154,21 @@ class Understanding:
             intent = max(uses, key=lambda name: uses[name].get(slot, 0))
         return Reading(answer, intent, 1.0, max(sure, _OWN_REQUEST))
 
+    def _doubts(
+        self, reading: Reading, meaning: Meaning, spoken: Spoken, context: Context
+    ) -> tuple[str, ...]:
+        """What is wrong with the request as a whole."""
+        doubts: tuple[str, ...] = ()
+        if (required := self.manifest.required.get(reading.intent or "")) and context.expect is None:
+            filled = {concept.name for concept in meaning.concepts}
+            doubts += tuple(f"missing:{slot}" for slot in required if slot not in filled)
+        # "I don't want Monday, Tuesday" refuses one value; "don't cancel" refuses the request itself.
+        if refuses(spoken.tokens, reading.mentions, self.language):
+            replaced = meaning.withdrawn and meaning.concepts
+            if not replaced and reading.intent not in self.manifest.refusals:
+                doubts += ("negated_request",)
+        return doubts
+
     def _frame(
         self,
         hypothesis: Hypothesis,
@@ -162,23 +180,21 @@ class Understanding:
     ) -> Frame:
         if context.expect is not None:
             reading = self._answering(context.expect, reading, hypothesis.words, spoken, context)
-        words, heard, weights = hypothesis.words, sentence.confidences, self._weights["concept"]
+        words, weights, belongs = hypothesis.words, self._weights["concept"], reading.in_domain
+        evidence = self._evidence.of_concepts(reading, sentence)
         mentions = [
-            Mention(m[0], m[1], m[2], probability(weights, concept_evidence(reading, m, heard)))
-            for m in reading.mentions
+            Mention(name, start, end, round(probability(weights, row) * belongs, 4))
+            for (name, start, end, _), row in zip(reading.mentions, evidence, strict=True)
         ]
         meaning = self._interpreter.interpret(words, spoken, mentions, now, context.values)
-        doubts, name = meaning.doubts, reading.intent
-        if (required := self.manifest.required.get(name or "")) and context.expect is None:
-            filled = {concept.name for concept in meaning.concepts}
-            doubts += tuple(f"missing:{slot}" for slot in required if slot not in filled)
-        right = probability(self._weights["frame"], frame_evidence(reading, heard, bool(meaning.doubts)))
-        confidence = round(right * reading.in_domain, 4)
+        name, doubts = reading.intent, meaning.doubts + self._doubts(reading, meaning, spoken, context)
+        overall = self._evidence.of_frame(reading, sentence, evidence, bool(meaning.doubts))
+        confidence = round(probability(self._weights["frame"], overall) * belongs, 4)
         status: Status = "unsure" if doubts else "ok"
         if meaning.cancelled:
             status, doubts = "no_match", ("cancelled",)
         elif confidence < self.threshold:
-            outside = reading.in_domain < 0.5
+            outside = belongs < 0.5
             status = "no_match" if outside else "unsure"
             doubts += ("out_of_domain" if outside else "low_confidence",)
         intent = None
@@ -186,7 +202,7 @@ class Understanding:
             intent = Intent(
                 name,
                 self.manifest.domains.get(name),
-                round(reading.intent_probability * reading.in_domain, 4),
+                round(reading.intent_probability * belongs, 4),
             )
         return Frame(
             "final",
@@ -209,7 +225,7 @@ class Understanding:
 
 
 def plausibility(frame: Frame) -> float:
-    """How likely it is that these were the words. People do say impossible values, which must not be explained away."""
+    """How well the words make sense. People do say impossible values, which must not be explained away."""
     if frame.status != "no_match" and any(doubt.startswith("invalid_value") for doubt in frame.doubts):
         return 1.0
     return frame.confidence or 0.0

@@ -65,7 +65,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def speech(tmp_path_factory):
-    """speech("to boston", 1.0, "on friday"): 16 kHz int16 synthetic speech, with numbers as silent seconds."""
+    """speech("to boston", 1.0, "on friday"): 16 kHz int16 synthetic speech, numbers being pauses."""
     if not shutil.which("flite"):
         pytest.skip("needs the flite speech synthesiser")
     path = tmp_path_factory.mktemp("speech") / "part.wav"

@@ -91,7 +91,7 @@ class Silence:
         self._peak = max(self._recent, default=0.0)
 
     def ends_turn(self, pauses: Pauses, chance_of_end: float, clock: float) -> bool:
-        """Whether the pause is long enough. Loud audio on its way to the decoder holds the answer back a little."""
+        """Whether the pause is long enough. Loud audio that is yet to be decoded prolongs it a little."""
         if self._since is None:
             return False
         # With no silence heard yet, the newest audio has to stand for the noise.

@@ -12,7 +12,7 @@ from slu_stream.corpus import Span
 ORDER = 4
 START, END = "<s>", "</s>"
 MIN_BACKOFF = 0.1
-"""The least share that any history leaves for words never seen after it. It keeps the graph from being a cage."""
+"""The least share that a history leaves for words never seen after it, so that the graph is no cage."""
 
 History = tuple[str, ...]
 
@@ -83,7 +83,7 @@ class Ngrams:
         own = Counter(self.followers[()])
         for seen in self.phrases.values():
             for phrase, count in seen.items():
-                own.update(dict.fromkeys(phrase.split(), count / 4))  # type: ignore[arg-type]
+                own.update(dict.fromkeys(phrase.split(), count / 4))
         mixed: defaultdict[str, float] = defaultdict(float)
         parts = [part for part in (own, self.background) if part]
         for part in parts:

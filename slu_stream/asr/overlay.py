@@ -55,7 +55,7 @@ def overlay(model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = N
 
 
 def _write(model: Path, files: list[Path], folder: Path, graph: Graph | None) -> None:
-    settings = {
+    settings: dict[str, Mapping[str, float]] = {
         "conf/model.conf": {**_SIGNAL_SILENCE, **(_DOMAIN_SEARCH if graph else {})},
         "conf/mfcc.conf": _FEATURES,
     }

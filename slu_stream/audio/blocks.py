@@ -22,7 +22,7 @@ def check_rate(sample_rate: float) -> None:
 
 def to_int16(samples: NDArray[np.floating]) -> Samples:
     """Samples on the scale of 16-bit audio, rounded and clipped."""
-    return np.rint(samples).clip(-32768, 32767).astype(np.int16)
+    return np.asarray(np.rint(samples).clip(-32768, 32767), np.int16)
 
 
 def _as_bytes(pcm: Pcm) -> bytes:

@@ -22,4 +22,4 @@ def decibels(samples: Samples) -> float:
 
 def clips(samples: Samples) -> bool:
     """Whether more than one sample in a hundred is at full scale."""
-    return np.count_nonzero((samples >= 32700) | (samples <= -32700)) > len(samples) / 100
+    return int(np.count_nonzero((samples >= 32700) | (samples <= -32700))) > len(samples) / 100

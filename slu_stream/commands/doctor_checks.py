@@ -155,10 +155,11 @@ class _Exam:
     def level(self) -> Outcome:
         if not self._has_microphone:
             raise _Skipped("it needs a microphone")
+        from slu_stream.audio.blocks import Samples
         from slu_stream.audio.level import SILENCE, clips, decibels
         from slu_stream.audio.microphone import MUTED, Microphone
 
-        pieces = []
+        pieces: list[Samples] = []
         with closing(Microphone(self._device)) as microphone:
             for piece in microphone.pieces(lambda: sum(map(len, pieces)) >= _LEVEL_SECONDS * RATE):
                 pieces.append(piece.samples)

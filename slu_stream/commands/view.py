@@ -54,7 +54,8 @@ def _colours(frame: Frame) -> dict[str, str]:
 def _words(frame: Frame, colours: dict[str, str]) -> Text:
     if not frame.words:
         return Text("(no words)", "dim")
-    line, bounds = Text(overflow="fold"), []
+    line = Text(overflow="fold")
+    bounds: list[tuple[int, int]] = []
     for word in frame.words:
         start = len(line.append(" " if bounds else ""))
         doubtful = word.confidence is not None and word.confidence < DOUBTFUL

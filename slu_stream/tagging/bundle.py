@@ -34,6 +34,7 @@ class Manifest:
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)  # intent -> slots it always has
     uses: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # intent -> slot -> count in train
     unlisted: Sequence[str] = ()  # slots whose values are often words that training never saw
+    refusals: Sequence[str | None] = ()  # intents that people express with "don't"
     calibration: Mapping[str, Sequence[float]] = field(default_factory=dict)
     graph: bool = True  # recognise with the domain graph, unless told otherwise
     parser: Any = None  # the identity of the parser that the network was trained with
@@ -87,7 +88,7 @@ def locate(model: str | os.PathLike[str]) -> Path:
 
 
 class Bundle:
-    """A bundle, read whole and checked, so that retraining into its folder cannot disturb a running program."""
+    """A bundle, read whole and checked, so that retraining it cannot disturb a running program."""
 
     def __init__(self, model: str | os.PathLike[str]) -> None:
         self.folder = locate(model)
@@ -108,7 +109,7 @@ class Bundle:
 
     def _check_versions(self, format: int, tokeniser: int | None) -> None:
         if format > FORMAT:
-            cause = f"the bundle has format {format}, and this slu-stream reads up to {FORMAT}; upgrade slu-stream"
+            cause = f"the bundle has format {format}, and this slu-stream reads up to {FORMAT}; upgrade it"
             raise InputError(self.folder, None, cause)
         if tokeniser != text.VERSION:
             cause = (

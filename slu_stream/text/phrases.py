@@ -29,18 +29,20 @@ def _words(text: str) -> frozenset[str]:
 PHRASES = {
     "en": Phrases(
         openers=_phrases(
-            "hi, hello, hey, hi there, hello there, good morning, good afternoon, good evening, okay, so, well,"
-            "yes, yeah, alright, right, please, excuse me, let's see, let me think, i think, i guess, today,"
+            "hi, hello, hey, hi there, hello there, good morning, good afternoon, good evening, okay, so,"
+            "well, yes, yeah, alright, right, please, excuse me, let's see, let me think, i think, i guess, today,"
             "this time, for me, maybe, just, and, now, oh, morning"
         ),
         closers=_phrases(
             "please, please, please, thanks, thanks, thank you, thank you very much, thanks a lot, cheers,"
-            "thanks so much, for me, for me please, if you can, if possible, if that's okay, if you don't mind,"
+            "thanks so much, for me, for me please, if you can, if possible, if that's okay,"
+            "if you don't mind,"
             "when you can, when you get a chance, would be great, would be nice, sounds good, that's all,"
             "that's it, as well, too, then, right away, will do, is fine"
         ),
         asks_for=_phrases(
-            "can i get, can i have, could i get, could i have, may i have, may i get, i want, i need, i'd like,"
+            "can i get, can i have, could i get, could i have, may i have, may i get, i want, i need,"
+            "i'd like,"
             "i would like, i'd love, i would love, i'll have, i will have, i'll take, i'll get, i'll go with,"
             "i'll go for, i'll try, give me, get me, make me, bring me, let me get, let me have, let's have,"
             "let's do, let's go with, how about, can we get, can we have, could we have, we'd like, we need,"
@@ -54,7 +56,8 @@ PHRASES = {
         ),
         asks_to=_phrases(
             "please, can you, could you, would you, will you, can you please, could you please, i want to,"
-            "i'd like to, i would like to, i need to, i want you to, i'd like you to, go ahead and, just, let's"
+            "i'd like to, i would like to, i need to, i want you to, i'd like you to,"
+            "go ahead and, just, let's"
         ),
         asks_about=_phrases(
             "what is, what's, what's in, how much is, how much does, how big is, how good is, where is,"

@@ -24,7 +24,7 @@ class Augmenter:
         examples: Sequence[Example],
         pairs: Sequence[tuple[Sample, Sample]],
     ) -> None:
-        """`examples` are the written form of `setup.train`, and `pairs` its sentences as said and as heard."""
+        """`examples` are the written form of `setup.train`, and `pairs` are as said and as heard."""
         self.setup, self.options, self._pairs = setup, options, pairs
         self._examples, self._lang = examples, setup.language
         self._has_numbers = [any(len(readings(w.word, self._lang)) > 1 for w in e.words) for e in examples]
@@ -70,12 +70,12 @@ class Augmenter:
         sample = self.reread(index, rng) if rng.random() < options.readings else self.setup.train[index]
         if rng.random() < options.swap:
             sample = self._spell_code(self.swapper.swap(sample, rng), rng)
-        if rng.random() < options.talk:
-            sample = self.talker.talk(sample, rng)
         if rng.random() < options.prefixes and len(sample.tokens) > 2:
             sample = sample.edit(rng.randrange(2, len(sample.tokens)), len(sample.tokens), ())
             if not sample.spans and sample.tokens[-1] in PHRASES[self._lang].dangling:
                 sample = replace(sample, in_domain=False)  # "show me the" asks for nothing yet
+        elif rng.random() < options.talk:
+            sample = self.talker.talk(sample, rng)
         return sample
 
     def _spell_code(self, sample: Sample, rng: Random) -> Sample:

@@ -8,7 +8,7 @@ import torch
 
 from slu_stream.frames import Word
 from slu_stream.meaning import Interpreter, Meaning, Mention
-from slu_stream.tagging.confidence import UNCALIBRATED, concept_evidence, frame_evidence
+from slu_stream.tagging.confidence import UNCALIBRATED, Evidence
 from slu_stream.text import Spoken
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import System
@@ -33,6 +33,7 @@ def fit_logistic(
 def calibrate(system: System, pairs: Sequence[tuple[Sample, Sample]]) -> dict[str, list[float]]:
     """`pairs` are sentences as said and as heard. Right means the said intent, concepts and values."""
     interpreter = Interpreter(system.setup.slots, system.setup.language)
+    evidence = Evidence(system.setup.slots, system.setup.language)
 
     def meaning(tokens: Sequence[str], mentions: Sequence[Mention]) -> Meaning:
         spoken = Spoken(list(tokens), list(range(len(tokens))))
@@ -51,10 +52,12 @@ def calibrate(system: System, pairs: Sequence[tuple[Sample, Sample]]) -> dict[st
         found = meaning(heard.tokens, reading.mentions)
         got = facts(found)
         right = reading.intent == said.intent and list(got.values()) == wanted
-        rows["frame"].append((frame_evidence(reading, heard.confidences, bool(found.doubts)), right))
-        for mention in reading.mentions:
-            right = got.get((mention.start, mention.end)) in wanted
-            rows["concept"].append((concept_evidence(reading, mention, heard.confidences), right))
+        concepts = evidence.of_concepts(reading, heard.sentence)
+        rows["frame"].append(
+            (evidence.of_frame(reading, heard.sentence, concepts, bool(found.doubts)), right)
+        )
+        for mention, row in zip(reading.mentions, concepts, strict=True):
+            rows["concept"].append((row, got.get((mention.start, mention.end)) in wanted))
     return {
         name: fit_logistic([row for row, _ in seen], [right for _, right in seen], UNCALIBRATED[name])
         for name, seen in rows.items()

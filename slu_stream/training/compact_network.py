@@ -30,7 +30,7 @@ def intent_parts(intent: str) -> list[str]:
 
 
 class SharedOutput(nn.Module):
-    """An output layer whose labels share the weights of their parts, so that rare labels borrow from common ones."""
+    """An output layer whose labels share the weights of their parts, which helps the rare ones."""
 
     def __init__(self, width: int, labels: Sequence[str], parts_of: Callable[[str], Iterable[str]]) -> None:
         super().__init__()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from slu_stream.corpus import Corpus, Example
 from slu_stream.features.categories import kind_of
+from slu_stream.meaning.refusals import refuses
 from slu_stream.slots import ListedValue, Slot
 from slu_stream.tagging.labels import Labels
 from slu_stream.text import tokenise
@@ -14,6 +15,7 @@ from slu_stream.training.system import Setup
 
 _REPEATS = 0.05  # a slot filled twice in this share of its sentences takes several values
 _OFTEN_NEW = 0.2
+_USUAL_WORDING = 0.01
 
 
 def labels_of(examples: Sequence[Example]) -> Labels:
@@ -30,8 +32,17 @@ def slot_uses(samples: Sequence[Sample]) -> dict[str, Counter[str]]:
     return dict(uses)
 
 
+def refusal_intents(setup: Setup) -> list[str | None]:
+    """The intents for which "don't ..." is a usual wording, and so no reason for doubt."""
+    total = Counter(sample.intent for sample in setup.train)
+    refusing = Counter(
+        sample.intent for sample in setup.train if refuses(sample.tokens, sample.spans, setup.language)
+    )
+    return [intent for intent, count in refusing.items() if count >= _USUAL_WORDING * total[intent]]
+
+
 def unlisted_slots(setup: Setup) -> list[str]:
-    """The open slots that a domain file declares, or whose values in a corpus often have a word seen only once."""
+    """A domain file's open slots, or a corpus's whose values often have a word seen only once."""
     free = [name for name, slot in setup.slots.items() if slot.open and not slot.type]
     if setup.generated:
         return free

@@ -1,6 +1,7 @@
 """Sentences that a domain should say no to: other requests, near misses and noise."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -25,7 +26,10 @@ class Negatives:
         self._pack, self._phrases = load_pack(setup.language), PHRASES[setup.language]
         self._own = Counter(token for sample in setup.train for token in sample.tokens)
         self._unrelated = self._other_requests()
-        self._phantoms = sorted(self._phrases.phantoms - {" ".join(sample.tokens) for sample in setup.train})
+        whole = {tuple(sample.tokens) for sample in setup.train}
+        phrases = self._phrases
+        empty = {*((word,) for word in phrases.phantoms), *phrases.openers, *phrases.closers}
+        self._empty = sorted(phrase for phrase in empty if phrase not in whole and phrase[:1] not in whole)
         self._articles = sorted(self._phrases.articles)
         self._with_concepts = [sample for sample in setup.train if sample.spans]
         # A domain that answers questions of some kind keeps all that start so.
@@ -50,8 +54,10 @@ class Negatives:
 
     def draw(self, rng: Random) -> Sample:
         kind = rng.random()
-        if kind < 0.08:
-            return _negative(rng.choices(self._phantoms, k=rng.choice((1, 1, 2, 3))))
+        if kind < 0.1:  # courtesies alone, and phantom words
+            return _negative(
+                [word for part in rng.choices(self._empty, k=rng.choice((1, 1, 2))) for word in part]
+            )
         if kind < 0.25 or len(self._unrelated) < _POOL // 20:
             return self._salad(rng)
         if kind < 0.33 and self._setup.generated and self._remarks:
@@ -75,7 +81,7 @@ class Negatives:
 
     def _salad(self, rng: Random) -> Sample:
         """Words in no order, as a narrow graph makes of speech that it cannot follow."""
-        sources = (
+        sources: tuple[Callable[[], str], ...] = (
             lambda: rng.choice(self._pack.words[:60]),
             lambda: rng.choice(self._pack.words[:2000]),
             lambda: self._pack.any_word(rng),

@@ -25,14 +25,18 @@ class Sample:
 
     @property
     def sentence(self) -> Sentence:
-        hints = [span for span in self.spans if self.phrase(span) in self.hinted] if self.hinted else ()
+        hints = (
+            [Span(*span[:3]) for span in self.spans if self.phrase(span) in self.hinted]
+            if self.hinted
+            else ()
+        )
         return Sentence(self.tokens, self.confidences, self.capitals, hints)
 
     def phrase(self, span: Span) -> str:
         return " ".join(self.tokens[span.start : span.end])
 
     def edit(self, start: int, end: int, tokens: Sequence[str], name: str | None = None) -> "Sample":
-        """Put `tokens` in place of a stretch. A concept around the stretch keeps them; `name` makes one of them."""
+        """Replace a stretch. A concept around it takes in the new tokens; `name` makes them a concept."""
         stop = start + len(tokens)
         spans = [Span(name, start, stop)] if name and tokens else []
         for span in self.spans:

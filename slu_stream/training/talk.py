@@ -1,4 +1,4 @@
-"""Tidy sentences made to sound like people: courtesies, other wording, fillers, restarts, repairs, negation."""
+"""Tidy sentences made to sound like people: courtesies, rewording, fillers, restarts, repairs, negation."""
 
 from collections.abc import Callable, Sequence
 from random import Random

@@ -37,7 +37,8 @@ def test_a_frame_keeps_the_input_words(flights):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "?", "the", "uh the", "play some jazz in the kitchen", "wake me up at six"]
+    "text",
+    ["", "?", "the", "uh the", "hello", "thank you", "play some jazz in the kitchen", "wake me up at six"],
 )
 def test_other_speech_is_not_ok(flights, text):
     assert flights.understand(text).status == "no_match"

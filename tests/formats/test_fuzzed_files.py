@@ -24,7 +24,7 @@ SHARDS = st.sampled_from(
     [*(bytes([byte]) for byte in b'{}[]",:;\t\n\r \\()#<>-0\0\xff'), b"-->", b"1e999", b"nan"]
 )
 KEYS = st.sampled_from(
-    "id text result words word start end conf alternatives segments type at amends source concepts withdrawn "  # noqa: SIM905
+    "id text result words word start end conf alternatives segments type at amends source concepts withdrawn "
     "name span value intent status confidence slots entities entity annot_utt partition locale".split()
 )
 VALUES = st.recursive(

@@ -209,7 +209,7 @@ def test_a_callers_values_hold_for_that_call_only(mean, answer):
 
 
 def test_finding_a_callers_values(interpreters):
-    spoken = speak("call ann marie or jon filips in austin".split(), "en")  # noqa: SIM905
+    spoken = speak("call ann marie or jon filips in austin".split(), "en")
     found = interpreters["en"].find(
         spoken, {"name": ["Ann", "Ann-Marie", "Jon Phillips"], "to.city": ["Boston"]}
     )

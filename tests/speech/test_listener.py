@@ -123,6 +123,11 @@ def test_feeding_goes_on_after_a_flush(flights, speech):
     assert second.start - first.start == pytest.approx(len(samples) / 16000, abs=0.05)
 
 
+def test_a_city_that_training_never_saw_is_heard(flights, speech):
+    [frame] = settled(hear(flights, speech(0.3, "show me flights from boston to amsterdam", 2.0)))
+    assert values(frame) == [ROUTE[0], ("toloc.city_name", "amsterdam")]
+
+
 def test_stock_vosk_takes_the_same_path(asr_model, speech):
     events = hear(slu_stream.load(asr_model=asr_model, graph=False), speech(0.3, REQUEST, 2.0))
     assert [values(frame) for frame in settled(events)] == [ROUTE]

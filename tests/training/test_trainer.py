@@ -74,8 +74,11 @@ def test_a_seed_fixes_the_bundle(tmp_path):
 
 
 def test_a_corpus_with_values_and_no_intents(tmp_path, run):
-    turns = ["je\tcommande-B\tréservation\nveux\tcommande-I\tréservation\nréserver\tcommande-I\tréservation\n"
-             f"à\tville-B\t{city}\n{city}\tville-I\t{city}\n" for city in ("Paris", "Lyon", "Nice")]  # fmt: skip
+    turns = [
+        "je\tcommande-B\tréservation\nveux\tcommande-I\tréservation\nréserver\tcommande-I\tréservation\n"
+        f"à\tville-B\t{city}\n{city}\tville-I\t{city}\n"
+        for city in ("Paris", "Lyon", "Nice")
+    ]
     (tmp_path / "train.txt").write_text("\n".join(turns * 4), "utf-8")
     settings = [part for name, value in QUICK.items() for part in ("--set", f"{name}={value}")]
     done = run("train", tmp_path / "train.txt", "-o", tmp_path / "out", "--language", "fr", *settings)

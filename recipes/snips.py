@@ -1,0 +1,36 @@
+"""SNIPS: crowd-written requests in seven intents, collected by Snips, in JointBERT's splits.
+
+python -m recipes.snips --data DIR
+"""
+
+import typer
+
+from recipes.common import WORK, Data, Work, checked, joint_bert_corpus
+from recipes.study import Recordings, Seeds, Spoken, Study, Taught, Transcripts
+
+SETTINGS: dict[str, object] = {
+    "epochs": 20,
+    "width": 128,
+    "hidden": 128,
+    "talk": 0.05,
+    "asr_errors": 0.1,
+    "negatives": 0.03,
+}
+
+
+def main(
+    data: Data = None,
+    work: Work = WORK,
+    spoken: Spoken = 1000,
+    taught: Taught = 0,
+    seeds: Seeds = 1,
+    transcripts: Transcripts = None,
+    recordings: Recordings = None,
+) -> None:
+    corpus = checked(joint_bert_corpus("snips", data), (13084, 700, 700), "snips")
+    sources = {"transcripts": transcripts, "recordings": recordings}
+    Study(corpus, "en", work / "snips", data, SETTINGS, spoken, taught, **sources).report(seeds)
+
+
+if __name__ == "__main__":
+    typer.run(main)
