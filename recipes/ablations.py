@@ -166,7 +166,7 @@ def latency_table(study: Study) -> None:
 def main(
     data: Annotated[Path, typer.Option(help="A folder that holds atis/ and atis-asr/.")],
     parser: Annotated[str | None, typer.Option(help="Where syntax comes from.")] = None,
-    seeds: Annotated[int, typer.Option(min=1, help="How many times each network is trained.")] = 3,
+    seeds: Annotated[int, typer.Option(min=1, help="How many times each network is trained.")] = 2,
     work: Work = WORK,
 ) -> None:
     """Train and score the papers' variants on ATIS."""

@@ -20,7 +20,7 @@ from recipes.transcripts import Synthetic, recordings, transcribe
 from slu_stream.asr.engine import Engine
 from slu_stream.asr.store import find_model
 from slu_stream.commands.options import AsrModel
-from slu_stream.commands.train import _settings
+from slu_stream.commands.train import parse_settings
 from slu_stream.corpus import Corpus
 from slu_stream.errors import InputError, SluError
 from slu_stream.formats import read_corpus, read_hypotheses
@@ -95,7 +95,7 @@ def main(
     """Train on MEDIA, and print CER and CVER, relaxed and full, on manual and on ASR transcripts."""
     if bool(transcripts) + bool(audio) + synthesise > 1:
         raise SluError("give only one of --transcripts, --audio and --synthesise")
-    work, modes, settings = work / "media", dict(corpora(folder, full)), _settings(setting or [])
+    work, modes, settings = work / "media", dict(corpora(folder, full)), parse_settings(setting or [])
     heard = given_transcripts(transcripts) if transcripts else None
     if audio or synthesise:
         heard = decoded(modes["relaxed"], audio, asr_model, work)

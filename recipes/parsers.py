@@ -7,21 +7,27 @@ of ATIS dev and test are taken out of it first.
     python -m recipes.parsers --data DIR -o parsers
 """
 
-import argparse
 import logging
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Annotated
 
+import pooch
+import typer
 from rapidfuzz import fuzz, process
 
+from recipes.common import WORK, joint_bert_corpus
+from slu_stream.errors import SluError, needs_extra
 from slu_stream.syntax.conllu import read_conllu, write_conllu
 from slu_stream.syntax.rows import Row
+from slu_stream.syntax.sources import find_source
 from slu_stream.text import tokenise
 
 Sentences = list[tuple[Row, ...]]
 
-TREEBANKS = {"en": "en_atis", "fr": "fr_parisstories"}
+TREEBANKS = {"en": ("English-Atis", "en_atis"), "fr": ("French-ParisStories", "fr_parisstories")}
+_UPSTREAM = "https://raw.githubusercontent.com/UniversalDependencies/UD_{}/r2.15/{}"
 SPLITS = ("train", "dev", "test")
 STEPS = 1000
 _SAME = 97  # percent of letters; the treebank mends a slip of the tongue here and there
@@ -39,14 +45,17 @@ def without(sentences: Sentences, held_out: Iterable[str], lang: str) -> Sentenc
     ]
 
 
-def treebank(data: Path, lang: str) -> dict[str, Sentences]:
+def treebank(data: Path | None, lang: str) -> dict[str, Sentences]:
     held_out = []
     if lang == "en":
-        for split in ("dev", "test"):
-            held_out += (data / "atis" / split / "seq.in").read_text("utf-8").splitlines()
+        atis = joint_bert_corpus("atis", data)
+        held_out = [example.text for example in (*atis.dev, *atis.test)]
+    title, stem = TREEBANKS[lang]
     splits = {}
     for split in SPLITS:
-        path = data / "treebanks" / f"{TREEBANKS[lang]}-ud-{split}.conllu"
+        path = (data or WORK / "downloads") / "treebanks" / f"{stem}-ud-{split}.conllu"
+        if data is None:
+            pooch.retrieve(_UPSTREAM.format(title, path.name), None, path.name, path.parent)
         splits[split] = without(list(read_conllu(path, path.read_text("utf-8"), lang)), held_out, lang)
     return splits
 
@@ -55,7 +64,8 @@ def train(
     train: Sentences, dev: Sentences, lang: str, folder: Path, steps: int = STEPS, width: int = 64
 ) -> None:
     """Write the three models into `folder`, which appears only once they are all there."""
-    from stanza.models import lemmatizer, parser, tagger
+    with needs_extra("syntax"):
+        from stanza.models import lemmatizer, parser, tagger
 
     logging.getLogger("stanza").setLevel(logging.ERROR)
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -92,27 +102,29 @@ def accuracy(gold: Sentences, found: Sequence[Sequence[Row]]) -> tuple[float, fl
     return 100 * tagged / len(pairs), 100 * attached / len(pairs)
 
 
-def main() -> None:
-    from slu_stream.syntax.sources import find_source
-
-    options = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    options.add_argument("--data", type=Path, required=True, help="holds treebanks/ and atis/")
-    options.add_argument(
-        "-o", "--output", type=Path, default=Path("parsers"), help="gets a folder per language"
-    )
-    options.add_argument("--language", choices=TREEBANKS, action="append", help="default: both")
-    options.add_argument("--steps", type=int, default=STEPS)
-    given = options.parse_args()
+def main(
+    data: Annotated[
+        Path | None, typer.Option(help="Holds treebanks/ and atis/.", show_default="download")
+    ] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", help="Gets a folder for each language.")] = Path(
+        "parsers"
+    ),
+    language: Annotated[list[str] | None, typer.Option(show_default="en and fr")] = None,
+    steps: Annotated[int, typer.Option(min=1)] = STEPS,
+) -> None:
+    """Train small Stanza models, unless they are there already, and score them."""
+    if unknown := set(language or ()) - set(TREEBANKS):
+        raise SluError(f"no treebank for {min(unknown)!r}; choose from {', '.join(TREEBANKS)}")
     print("| Treebank | Training sentences | Test sentences | UPOS | LAS |\n|---|---|---|---|---|")
-    for lang in given.language or TREEBANKS:
-        splits, folder = treebank(given.data, lang), given.output / lang
+    for lang in language or TREEBANKS:
+        splits, folder = treebank(data, lang), output / lang
         if not folder.exists():
-            train(splits["train"], splits["dev"], lang, folder, given.steps)
+            train(splits["train"], splits["dev"], lang, folder, steps)
         test = splits["test"]
         found = find_source(str(folder), lang).rows([[row.form for row in rows] for rows in test])
         upos, las = accuracy(test, found)
-        print(f"| {TREEBANKS[lang]} | {len(splits['train'])} | {len(test)} | {upos:.1f} | {las:.1f} |")
+        print(f"| {TREEBANKS[lang][0]} | {len(splits['train'])} | {len(test)} | {upos:.1f} | {las:.1f} |")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -2,7 +2,8 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ _DEPENDENCY = ("pos", "lemma", "depparse")
 _CONSTITUENCY = ("pos", "constituency")
 _PIECE = 100  # words parsed together; a parser's time and memory grow with the square of this
 _BATCH = 256  # sentences
-_REMEMBERED = 50_000  # sentences, so that training parses its corpus once
+_REMEMBERED = 300_000  # tokens, so that training parses its corpus once
 
 
 def holds_models(folder: Path) -> bool:
@@ -26,18 +27,28 @@ def holds_models(folder: Path) -> bool:
     return (folder / "depparse.pt").is_file()
 
 
+@contextmanager
+def _same_random_state() -> Iterator[None]:
+    """Stanza draws on torch's generator, so seeded training would depend on what is already parsed."""
+    import torch
+
+    with torch.random.fork_rng(devices=[]):
+        yield
+
+
 def _pipeline(lang: str, processors: Sequence[str], **options: Any) -> Any:
     with needs_extra("syntax"):
         import stanza
-    return stanza.Pipeline(
-        lang,
-        processors=",".join(("tokenize", *processors)),
-        tokenize_pretokenized=True,
-        download_method=None,
-        device="cpu",
-        logging_level="CRITICAL",
-        **options,
-    )
+    with _same_random_state():
+        return stanza.Pipeline(
+            lang,
+            processors=",".join(("tokenize", *processors)),
+            tokenize_pretokenized=True,
+            download_method=None,
+            device="cpu",
+            logging_level="CRITICAL",
+            **options,
+        )
 
 
 def _official(package: str, lang: str, processors: Sequence[str]) -> Any:
@@ -90,6 +101,7 @@ class Parser:
         kind = "constituency" if constituency else "dependency"
         self.identity = f"Stanza {kind} models {digest.hexdigest()[:12]}"
         self._lock = threading.Lock()
+        self._held = 0  # tokens
         self._rows: dict[tuple[str, ...], tuple[Row, ...]] = {}
         self._trees: dict[tuple[str, ...], Tree] = {}
 
@@ -109,9 +121,11 @@ class Parser:
     ) -> list[_Parse]:
         keys = [tuple(tokens) for tokens in sentences]
         with self._lock:
-            if len(known) > _REMEMBERED:
+            if self._held > _REMEMBERED and not all(key in known for key in keys):
                 known.clear()
+                self._held = 0
             new = sorted((key for key in dict.fromkeys(keys) if key not in known), key=len)
+            self._held += sum(map(len, new))
             for start in range(0, len(new), _BATCH):
                 batch = new[start : start + _BATCH]
                 words = [self._words(tokens) for tokens in batch]
@@ -129,7 +143,8 @@ class Parser:
         """Stanza's sentences for each of ours: none for an empty one, and several for a very long one."""
         cut = [[words[at : at + _PIECE] for at in range(0, len(words), _PIECE)] for words in sentences]
         flat = [piece for pieces in cut for piece in pieces]
-        parsed = iter(self._pipeline(flat).sentences if flat else ())
+        with _same_random_state():
+            parsed = iter(self._pipeline(flat).sentences if flat else ())
         return [[next(parsed) for _ in pieces] for pieces in cut]
 
 

@@ -40,6 +40,21 @@ def test_threads_share_a_parser(parser, treebank):
         assert list(pool.map(lambda rows: source.rows([forms(rows)])[0], treebank[:12])) == treebank[:12]
 
 
+def test_parsing_leaves_seeded_training_alone(parser):
+    before = torch.get_rng_state()
+    Parser(parser, "en").rows([["find", "flights"]])
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_a_parser_forgets_once_it_holds_too_much(parser, treebank, monkeypatch):
+    monkeypatch.setattr("slu_stream.syntax.parser._REMEMBERED", 8)
+    source = Parser(parser, "en")
+    [first, _] = source.rows([forms(rows) for rows in treebank[:2]])
+    assert source.rows([forms(first)])[0] is first
+    again, third = source.rows([forms(first), forms(treebank[2])])
+    assert again is not first and (again, third) == (first, treebank[2])
+
+
 def test_a_moved_parser_is_accepted_and_another_refused(parser, tmp_path, monkeypatch):
     recorded = record(find_source(str(parser), "en"))
     assert recorded_source(recorded, "en").name == str(parser)

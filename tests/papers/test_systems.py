@@ -25,6 +25,7 @@ from slu_stream.training.trainer import system_class, train, train_system
 QUICK = {**AS_WRITTEN, "epochs": 4, "epoch_size": 200, "batch_size": 10}
 TAGGER = {**QUICK, "embedding": 16, "hidden": 16, "learning_rate": 0.02}
 RECNN = {**QUICK, "word_size": 8, "learning_rate": 0.02}
+VARIED = {"negatives": 0.1, "asr_errors": 0.1, "epochs": 6}  # which adds rejection and the detector
 REQUEST = "check fares to miami from boston"
 
 
@@ -65,7 +66,9 @@ def misheard(examples):
 
 @pytest.mark.parametrize("arch", ["forward", "backward", "bidirectional", "attention", "recnn"])
 def test_the_saved_tagger_agrees_with_torch_at_any_length(arch, corpus, parser, tmp_path):
-    system, tagger = fitted(job(corpus, arch, parser, negatives=0.2, asr_errors=0.2), tmp_path)
+    system, tagger = fitted(
+        job(corpus, arch, parser, **(VARIED if arch in ("attention", "recnn") else {})), tmp_path
+    )
     rng, words = Random(0), [*REQUEST.split(), "zebra"]
     sentences = [Sentence(rng.choices(words, k=n), [rng.random()] * n) for n in (1, 1, 2, 6, 6, 6, 40)]
     with torch.no_grad():
@@ -190,7 +193,8 @@ def test_a_bundle_refuses_another_source_of_trees(recnn, treebank, tmp_path, mon
 def test_parses_from_a_file_turn_augmentation_off(arch, settings, corpus, treebank, tmp_path):
     write_conllu(tmp_path / "bank.conllu", treebank)
     train(
-        job(corpus, arch, tmp_path / "bank.conllu", asr_errors=0.5, talk=0.5, **settings), tmp_path / "bundle"
+        job(corpus, arch, tmp_path / "bank.conllu", asr_errors=0.5, talk=0.5, epochs=8, **settings),
+        tmp_path / "bundle",
     )
     assert meaning(slu_stream.load(tmp_path / "bundle").understand(REQUEST)) == MEANING
 

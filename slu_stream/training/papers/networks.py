@@ -30,7 +30,7 @@ class Embedding(nn.Module):
             table = torch.cat((torch.zeros_like(self.table[:1]), self.table[1:])).detach()
             return nn.functional.embedding(features, table).sum(2)
         bags = nn.functional.embedding_bag(features.flatten(0, 1), self.table, mode="sum", padding_idx=0)
-        return bags.unflatten(0, features.shape[:2])
+        return bags.view(*features.shape[:2], -1)
 
 
 class Encoder(nn.Module):
@@ -71,7 +71,7 @@ class Recurrent(nn.Module):
 @torch.no_grad()
 def joined(sizes: Sizes, forward: Recurrent, backward: Recurrent) -> Recurrent:
     """The bidirectional network, which starts as the mean of two trained ones."""
-    both = Recurrent(sizes, *forward.encoders, *backward.encoders)  # type: ignore[arg-type]
+    both = Recurrent(sizes, *forward.encoders, *backward.encoders)
     for name in ("tag_layer", "intent_layer"):
         layer, first, second = (getattr(network, name) for network in (both, forward, backward))
         layer.weight.copy_(torch.cat((first.weight, second.weight), 1) / 2)

@@ -80,7 +80,7 @@ def _traced(whole: Whole, example: Tensor) -> nn.Module:
     whole = deepcopy(whole).eval()
     with warnings.catch_warnings(action="ignore"):
         if isinstance(whole.tagger, Attention):
-            whole.tagger.decoder = torch.jit.script(whole.tagger.decoder)
+            whole.tagger.add_module("decoder", torch.jit.script(whole.tagger.decoder))
         traced: nn.Module = torch.jit.trace(whole, example, check_trace=False)  # type: ignore[no-untyped-call]
     return traced
 
