@@ -32,7 +32,7 @@ from slu_stream.training.papers.recnn import PUBLISHED, tune
 from slu_stream.training.preparation import Job
 from slu_stream.training.samples import spoken_sample, spoken_samples
 
-_SMALL = {"embedding": 64, "hidden": 64, "epochs": 12}
+_SMALL = {"embedding": 64, "hidden": 64, "epochs": 16, "dropout": 0.25, "feature_dropout": 0.1}
 _GROUPS = ("categories", "syntax", "morphology", "confidence", "detector")
 # Folder, description, architecture, how many of _GROUPS, trained on ASR transcripts too, published CER.
 TAGGERS = (
@@ -96,7 +96,8 @@ def tagger_table(study: Study) -> None:
     _header("Network", "Transcripts", "Intent", "Slot F1", "CER", "Published CER, on MEDIA")
     for name, description, arch, groups, asr, published in TAGGERS:
         switches = {group: index < groups for index, group in enumerate(_GROUPS)}
-        bundles = study.bundles(name, arch, {**_SMALL, **switches}, asr)
+        rate = 0.007 if groups else 0.015  # a word that is one vector learns more slowly than a sum of many
+        bundles = study.bundles(name, arch, {**_SMALL, **switches, "learning_rate": rate}, asr)
         cells = study.cells(bundles, ("intent_accuracy", "slot_f1", "cer"), asr)
         _row(description, "ASR" if asr else "manual", *cells, published)
 

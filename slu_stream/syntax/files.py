@@ -42,6 +42,8 @@ class ParseFiles:
         self.identity = "files of bracketed trees" if self._bracketed else "files of CoNLL-U"
         for file in files:
             (self._add_brackets if self._bracketed else self._add_conllu)(file, lang)
+        if not (self._rows or self._trees):
+            raise InputError(path, None, "holds no parsed sentence")
 
     def _add_conllu(self, file: Path, lang: str) -> None:
         for rows in read_conllu(file, _text(file), lang):

@@ -127,6 +127,7 @@ def test_penn_trees_lose_traces_punctuation_and_functions(tmp_path):
         ("a.conllu", conllu("1 a a X 5 obj"), r":1: .* a word that it does not have"),
         ("a.conllu", "\n" + conllu("1 a a X 2 obj", "2 b b X 1 obj"), r":2: .* cycle"),
         ("a.conllu", "près".encode("latin-1"), "not UTF-8"),
+        ("a.conllu", "", "holds no parsed sentence"),
         ("a.mrg", "(S (NN a))\n(S (NN b)", r"a.mrg:2: .* never closed"),
         ("a.mrg", "(S (NN a)))", r":1: a tree must start with a phrase"),
         ("a.mrg", "\nplain words", r":2: expected a bracket"),

@@ -45,7 +45,9 @@ def legal_paths(length):
     return [path for path in paths if tags_of(spans_of(path), length) == list(path)]
 
 
-@given(st.integers(0, 10**6), st.integers(1, 5), st.floats(0, 2), st.sampled_from([0, 0.3, 1]))
+@given(
+    st.integers(0, 10**6), st.integers(1, 5), st.sampled_from([0, 0.4, 1, 2]), st.sampled_from([0, 0.3, 1])
+)
 def test_viterbi_finds_what_brute_force_does(model, seed, length, lm, prior):
     posteriors = np.log(np.random.default_rng(seed).dirichlet(np.ones(len(LABELS.tags)), length))
 

@@ -46,10 +46,11 @@ class Encoder(nn.Module):
             sizes.embedding, sizes.hidden, batch_first=True, bidirectional=direction == "both"
         )
 
-    def forward(self, features: Tensor, errors: Tensor) -> Tensor:
+    def forward(self, features: Tensor, errors: Tensor) -> tuple[Tensor, Tensor]:
+        """Each token's state, and the largest value of each unit over the sentence."""
         tokens = self.dropout(self.embedding(features) + errors[:, :, None] * self.doubt)
         states = self.lstm(tokens.flip(1))[0].flip(1) if self.backward else self.lstm(tokens)[0]
-        return self.dropout(states)  # type: ignore[no-any-return]
+        return self.dropout(states), self.dropout(states.amax(1))
 
 
 class Recurrent(nn.Module):
@@ -64,8 +65,8 @@ class Recurrent(nn.Module):
     def forward(
         self, features: Tensor, errors: Tensor, previous: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        states = torch.cat([encoder(features, errors) for encoder in self.encoders], 2)
-        return self.tag_layer(states), self.intent_layer(states.amax(1))
+        states, summaries = zip(*(encoder(features, errors) for encoder in self.encoders), strict=True)
+        return self.tag_layer(torch.cat(states, 2)), self.intent_layer(torch.cat(summaries, 1))
 
 
 @torch.no_grad()
@@ -90,6 +91,7 @@ class Decoder(nn.Module):
         self.register_buffer("legal", legal)
         self.hidden = sizes.hidden
         self.tag_vectors = nn.Embedding(sizes.tags, _TAG_SIZE)
+        nn.init.normal_(self.tag_vectors.weight, std=0.1)  # or the previous tag drowns the words at first
         self.lstm = nn.LSTM(width + _TAG_SIZE, sizes.hidden, batch_first=True)
         self.query = nn.Linear(sizes.hidden, width, bias=False)
         self.dropout = nn.Dropout(sizes.dropout)
@@ -133,9 +135,9 @@ class Attention(nn.Module):
     def forward(
         self, features: Tensor, errors: Tensor, previous: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        states = self.encoder(features, errors)
+        states, summary = self.encoder(features, errors)
         if previous is None:
             tags = self.decoder(states)
         else:
             tags, _ = self.decoder.steps(states, states, previous, self.decoder.start(states))
-        return tags, self.intent_layer(states.amax(1))
+        return tags, self.intent_layer(summary)
