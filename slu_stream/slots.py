@@ -20,6 +20,7 @@ class Slot:
     values: tuple[ListedValue, ...] = ()
     open: bool = False  # words that match nothing are expected; without a type they are their own value
     multiple: bool = False  # one turn may fill it more than once
+    coordinated: bool = False  # it may, if the values are joined by "and" or "or"
     min: float | None = None
     max: float | None = None
     prefer: str | None = None  # "future" or "past"

@@ -21,9 +21,9 @@ slots:
   return_date.date_relative: {values: [next, this, following, same], part_of: return_date, open: true}
 
   depart_time.*time: {type: time, part_of: depart_time, open: true}
-  depart_time.period_of_day: {type: period_of_day, values: [early, late], part_of: depart_time, open: true}
+  depart_time.period_of_day: {type: period_of_day, values: [early, late], part_of: depart_time, open: true, multiple: true}
   arrive_time.*time: {type: time, part_of: arrive_time, open: true}
-  arrive_time.period_of_day: {type: period_of_day, values: [early, late], part_of: arrive_time, open: true}
+  arrive_time.period_of_day: {type: period_of_day, values: [early, late], part_of: arrive_time, open: true, multiple: true}
   return_time.period_of_day: {type: period_of_day, values: [early, late], open: true}
 
   day_name: {type: weekday, open: true}

@@ -83,7 +83,7 @@ class Interpreter:
             sentence = Sentence(words, spoken, items, self._lang)
             cancelled, doubts = revise(sentence), sentence.doubts
         if has_cue or len(names) < len(items):
-            doubts += settle_repeats(items)
+            doubts += settle_repeats(items, tokens, self._lang)
         doubts += [f"{item.doubt}:{item.name}" for item in items if item.doubt and not item.reason]
         withdrawn = tuple([replace(item.concept, reason=item.reason) for item in items if item.reason])
         standing = [item.concept for item in items if not item.reason]

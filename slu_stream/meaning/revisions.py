@@ -1,5 +1,6 @@
 """Which concepts the speaker took back: by cancelling, by negating, or by saying another value."""
 
+from slu_stream.meaning.cues import CUES
 from slu_stream.meaning.mentions import Item
 from slu_stream.meaning.negation import carries_on, drops_next, negation_before
 from slu_stream.meaning.repairs import has_afterthought, repair
@@ -73,7 +74,7 @@ def _check_ending(sentence: Sentence) -> None:
         sentence.doubt("unfinished_repair", item)
 
 
-def settle_repeats(items: list[Item]) -> list[str]:
+def settle_repeats(items: list[Item], tokens: list[str], lang: str) -> list[str]:
     """In a slot for one value, the same value twice counts once, and two values are a doubt."""
     doubts = []
     latest: dict[str, Item] = {}
@@ -83,7 +84,13 @@ def settle_repeats(items: list[Item]) -> list[str]:
         if earlier := latest.get(item.name):
             if earlier.agrees_with(item):
                 earlier.reason = "repeated"
-            else:
+            elif not (item.slot.coordinated and _joined_from(earlier, items, tokens, lang)):
                 doubts.append(f"conflict:{item.name}")
         latest[item.name] = item
     return doubts
+
+
+def _joined_from(first: Item, items: list[Item], tokens: list[str], lang: str) -> bool:
+    """Whether a conjunction stands between this value and its slot's last: "monday tuesday and friday"."""
+    last = max(item.start for item in items if item.name == first.name)
+    return not (CUES[lang].either | CUES[lang].both).isdisjoint(tokens[first.end : last])

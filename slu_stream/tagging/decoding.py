@@ -10,7 +10,7 @@ from slu_stream.tagging.labels import Labels, Reading
 
 Floats = NDArray[np.float32]
 
-_CERTAIN = 0.95  # a legal sequence whose every tag is this likely is not searched further
+_CERTAIN = 0.8  # a legal sequence whose every tag is this likely is not searched further
 _HOPELESS = 1e-4  # a tag that is nowhere likelier than this is left out of the search
 
 

@@ -30,7 +30,8 @@ PHRASES = {
     "en": Phrases(
         openers=_phrases(
             "hi, hello, hey, hi there, hello there, good morning, good afternoon, good evening, okay, so,"
-            "well, yes, yeah, alright, right, please, excuse me, let's see, let me think, i think, i guess, today,"
+            "well,"
+            "yes, yeah, alright, right, please, excuse me, let's see, let me think, i think, i guess, today,"
             "this time, for me, maybe, just, and, now, oh, morning"
         ),
         closers=_phrases(

@@ -13,7 +13,8 @@ from slu_stream.text import tokenise
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup
 
-_REPEATS = 0.05  # a slot filled twice in this share of its sentences takes several values
+_COORDINATIONS = 3  # sentences that fill a slot twice, for "a or b" to be usual in it
+_REPEATS = 0.1  # a slot filled twice in this share of its sentences takes several values
 _OFTEN_NEW = 0.2
 _USUAL_WORDING = 0.01
 
@@ -78,7 +79,8 @@ def infer_slots(corpus: Corpus, lang: str) -> dict[str, Slot]:
         slot = corpus.slots.get(name, Slot(open=True))
         if name in given or (slot.open and not slot.type):
             slot = replace(slot, values=_with_learned(slot.values, meanings[kind_of(name)], lang))
-        slots[name] = replace(slot, multiple=slot.multiple or repeats[name] >= _REPEATS * uses[name])
+        multiple = slot.multiple or repeats[name] >= _REPEATS * uses[name]
+        slots[name] = replace(slot, multiple=multiple, coordinated=repeats[name] >= _COORDINATIONS)
     return slots
 
 

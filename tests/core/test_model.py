@@ -72,6 +72,7 @@ def test_repairs_and_negations_are_withdrawn(flights):
     assert values(frame.concepts) == [("toloc.city_name", "denver"), ("depart_date.day_name", "tuesday")]
     assert [(c.value, c.reason) for c in frame.withdrawn] == [("boston", "corrected"), ("monday", "negated")]
     assert flights.understand("flights to boston to denver").status == "unsure"
+    assert flights.understand("flights to boston on monday or tuesday").status == "ok"
     assert flights.understand("flights to boston, never mind").cancelled
 
 
