@@ -10,7 +10,10 @@ from recipes import media
 from slu_stream.errors import SluError
 from slu_stream.formats import read_corpus
 
-QUICK = "epochs=4 epoch_size=200 batch_size=10 embedding=16 hidden=16 learning_rate=0.02 talk=0 negatives=0"
+QUICK = (
+    "epochs=4 epoch_size=200 batch_size=10 embedding=16 hidden=16 learning_rate=0.02 "
+    "dropout=0 talk=0 negatives=0"
+)
 ELRA = {"train": "media_lot1.xml", "dev": "media_testHC_a_blanc.xml", "test": "media_testHC.xml"}
 
 

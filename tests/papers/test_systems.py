@@ -23,7 +23,14 @@ from slu_stream.training.preparation import Job
 from slu_stream.training.trainer import system_class, train, train_system
 
 QUICK = {**AS_WRITTEN, "epochs": 4, "epoch_size": 200, "batch_size": 10}
-TAGGER = {**QUICK, "embedding": 16, "hidden": 16, "learning_rate": 0.02}
+TAGGER = {
+    **QUICK,
+    "embedding": 16,
+    "hidden": 16,
+    "dropout": 0,
+    "feature_dropout": 0.05,
+    "learning_rate": 0.02,
+}
 RECNN = {**QUICK, "word_size": 8, "learning_rate": 0.02}
 VARIED = {"negatives": 0.1, "asr_errors": 0.1, "epochs": 6}  # which adds rejection and the detector
 REQUEST = "check fares to miami from boston"
@@ -125,7 +132,8 @@ def test_each_feature_group_is_switched_alone(group, corpus, parser):
     corpus = replace(corpus, train=list(map(capitalised, corpus.train)))
     switches = {name: name == group for name in GROUPS}
     system = train_system(
-        job(corpus, "forward", parser, epochs=1, epoch_size=10, **switches), system_class("forward")
+        job(corpus, "forward", parser, epochs=1, epoch_size=9, asr_errors=1, **switches),
+        system_class("forward"),
     )[0]
     features = system.features
     names = ["", *features.lexicon.features, *features.extras]
@@ -141,8 +149,10 @@ def test_the_detector_learns_which_doubted_words_are_wrong(corpus, tmp_path):
     assert [chance > 0.5 for chance in chances] == [False, False, True, False, False, False]
 
 
-def test_without_transcripts_there_is_no_detector(corpus, tmp_path):
-    assert fitted(job(corpus, "forward", epochs=1), tmp_path)[1].word_errors([Sentence(["a"])]) is None
+def test_without_transcripts_there_is_no_detector_and_confidences_change_nothing(corpus, tmp_path):
+    _, tagger = fitted(job(corpus, "forward", epochs=1), tmp_path)
+    assert tagger.word_errors([Sentence(["fares"])]) is None
+    assert tagger.read([Sentence(["fares"], [0.3])]) == tagger.read([Sentence(["fares"])])
 
 
 @pytest.fixture(scope="module")
@@ -172,12 +182,16 @@ def test_a_recnn_frame_has_the_intents_domain_and_its_bundle_no_pickle(recnn):
     assert {path.suffix for path in recnn.iterdir()} == {".json", ".gz", ".npz", ".arpa"}
 
 
-@pytest.mark.parametrize("bundle", ["attention", "recnn"])
-def test_listen(bundle, request, run, speech, asr_model, tmp_path):
+def test_the_recnn_follows_speech_as_it_comes(recnn, speech, asr_model):
+    listener = slu_stream.load(recnn, asr_model=asr_model).listen()
+    events = listener.feed(speech(0.3, REQUEST, 1.0).tobytes()) + listener.flush()
+    assert any(event.type == "partial" for event in events)
+    assert meaning([event for event in events if event.type == "final"][-1]) == MEANING
+
+
+def test_listen(attention, run, speech, asr_model, tmp_path):
     soundfile.write(tmp_path / "call.wav", speech(0.3, REQUEST, 1.0), 16000)
-    done = run(
-        "listen", tmp_path / "call.wav", "-m", request.getfixturevalue(bundle), "--asr-model", asr_model
-    )
+    done = run("listen", tmp_path / "call.wav", "-m", attention, "--asr-model", asr_model)
     [frame] = map(json.loads, done.stdout.splitlines())
     assert (frame["intent"]["name"], [(c["name"], c["value"]) for c in frame["concepts"]]) == MEANING
 

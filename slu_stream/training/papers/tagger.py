@@ -85,11 +85,12 @@ def _traced(whole: Whole, example: Tensor) -> nn.Module:
     return traced
 
 
-def _features(options: PaperOptions, setup: Setup, source: Source | None) -> Features:
-    groups = [
-        "words",
-        *(name for name in ("categories", "morphology", "confidence") if getattr(options, name)),
-    ]
+def _features(
+    options: PaperOptions, setup: Setup, drawn: Sequence[Sample], source: Source | None
+) -> Features:
+    groups = ["words", *(name for name in ("categories", "morphology") if getattr(options, name))]
+    if options.confidence and any(sample.confidences for sample in drawn):  # untrained, it would be noise
+        groups.append("confidence")
     named = extra_features([sample.sentence for sample in setup.train], source)
     counts = Counter(name for tokens in named for token in tokens for name in token if name)
     extras = [
@@ -118,7 +119,8 @@ class PaperSystem(PublishedSystem):
         require(options.embedding > 0, "embedding", "at least 1")
         source = find_source(setup.parser, setup.language) if options.syntax else None
         super().__init__(options, setup, source)
-        self.features = _features(options, setup, source)
+        drawn = self.parsable(setup.drawn, Random(0))
+        self.features = _features(options, setup, drawn, source)
         tags, intents = len(setup.labels.tags), max(len(setup.labels.intents), 1)
         self.sizes = Sizes(
             len(self.features), options.embedding, options.hidden, tags, intents, options.dropout
@@ -127,7 +129,6 @@ class PaperSystem(PublishedSystem):
             tagger: nn.Module = Attention(self.sizes, torch.from_numpy(setup.labels.legal))
         else:
             tagger = self._one_way("backward" if setup.arch == "backward" else "forward")
-        drawn = self.parsable(setup.drawn, Random(0))
         detector = _detector(setup, drawn, self.features) if options.detector else None
         self.whole = Whole(tagger, detector, self.rejects)
 
