@@ -30,9 +30,10 @@ from slu_stream.training.preparation import Job
 
 SYSTEMS = {"domain graph": True, "stock Vosk": False}
 # None of these is listed in examples/hotel-en.yaml.
-NAMES = """anderson thompson robinson walker harris lewis campbell mitchell edwards morgan cooper bennett
-sullivan foster hughes fisher russell gordon hamilton graham wallace spencer palmer douglas fletcher
-rodriguez martinez schneider nelson jenkins simpson crawford henderson ferguson lambert newman"""
+NAMES = """johnson williams davis jackson martin phillips turner parker collins stewart morris rogers
+peterson richardson watson sanders coleman patterson alexander griffin reynolds harrison gibson freeman
+hernandez gonzalez hoffman carpenter franklin lawrence chapman montgomery armstrong cunningham duncan
+elliott"""
 NAME_SENTENCES = ("book a double room for two people under the name {}", "my name is {}", "put it under {}")
 # Model-labelled MASSIVE intents for the recordings in other-speech that have one.
 COMMANDS = {

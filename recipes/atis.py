@@ -13,7 +13,8 @@ from recipes.common import WORK, Data, Work, checked, joint_bert_corpus
 from recipes.study import Recordings, Seeds, Spoken, Study, Taught, Transcripts
 from slu_stream.corpus import Corpus
 
-SETTINGS: dict[str, object] = {"epochs": 30}
+SETTINGS: dict[str, object] = {"epochs": 36, "patience": 20, "hidden": 128, "taught": 0.7, "negatives": 0.2}
+TAUGHT, TEACHER_EPOCHS = 50_000, 8
 
 
 def corpus(data: Path | None) -> Corpus:
@@ -21,7 +22,7 @@ def corpus(data: Path | None) -> Corpus:
 
 
 def study(
-    data: Path | None, work: Path = WORK, spoken: int = 2000, taught: int = 0, **sources: Path | None
+    data: Path | None, work: Path = WORK, spoken: int = 2000, taught: int = TAUGHT, **sources: Path | None
 ) -> Study:
     published = data / "atis-asr" / "test.jsonl" if data and (data / "atis-asr").is_dir() else None
     return Study(
@@ -32,6 +33,7 @@ def study(
         SETTINGS,
         spoken,
         taught,
+        TEACHER_EPOCHS,
         test_transcripts=published,
         **sources,
     )
@@ -41,7 +43,7 @@ def main(
     data: Data = None,
     work: Work = WORK,
     spoken: Spoken = 2000,
-    taught: Taught = 0,
+    taught: Taught = TAUGHT,
     seeds: Seeds = 1,
     transcripts: Transcripts = None,
     recordings: Recordings = None,

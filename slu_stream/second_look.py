@@ -12,7 +12,7 @@ from slu_stream.understanding import Understanding
 
 _SURE = 0.9
 _USUAL = 0.05  # of the count of an intent's commonest slot
-_LEAD, _TRAIL = 1.0, 0.6  # seconds of context for the general graph
+_LEAD, _TRAIL = 1.0, 0.9  # seconds of context for the general graph
 _RENEW = 60  # seconds of audio; the general graph's decoder grows with every new word
 
 
@@ -20,12 +20,10 @@ def _least(words: Sequence[Word]) -> float:
     return min((word.confidence or 0 for word in words), default=0)
 
 
-def _in_place_of(run: Sequence[Word], words: Sequence[Word], general: Sequence[Word]) -> list[Word]:
-    """The general graph's words between the neighbours that `run` has among `words`."""
-    start, end = run[0].start or 0, run[-1].end or 0
-    before = max((word.end or 0 for word in words if (word.end or 0) <= start), default=0)
-    after = min((word.start or 0 for word in words if (word.start or 0) >= end), default=end + 1)
-    return [word for word in general if before <= ((word.start or 0) + (word.end or 0)) / 2 <= after]
+def _overlap(word: Word, start: float | None, end: float | None) -> bool:
+    """Whether a word and a stretch of time share half of the shorter one."""
+    first, last, start, end = word.start or 0, word.end or 0, start or 0, end or 0
+    return min(last, end) - max(first, start) > min(last - first, end - start) / 2
 
 
 class SecondLook:
@@ -42,12 +40,17 @@ class SecondLook:
         first, last = frame.words[min(suspects)], frame.words[max(suspects)]
         starts = [word.start or 0 for word in frame.words if (word.start or 0) <= (first.start or 0) - _LEAD]
         general = self._decode(starts[-1] if starts else (frame.start or 0) - 0.3, (last.end or 0) + _TRAIL)
-        spliced: list[Word] = []
+        spliced = list(frame.words)
         for is_suspect, indexes in groupby(range(len(frame.words)), suspects.__contains__):
             places = list(indexes)
             run = [frame.words[place] for place in places]
-            rival = _in_place_of(run, frame.words, general) if is_suspect else []
-            spliced += rival if rival and _least(rival) >= min(suspects[place] for place in places) else run
+            rival = (
+                [word for word in general if _overlap(word, run[0].start, run[-1].end)] if is_suspect else []
+            )
+            if rival and _least(rival) >= min(suspects[place] for place in places):
+                # One long name may have been heard as several words, not all of them suspects.
+                kept = [w for w in spliced if w not in run and not _overlap(w, rival[0].start, rival[-1].end)]
+                spliced = sorted(kept + rival, key=lambda word: word.start or 0)
         return tuple(spliced) if [w.word for w in spliced] != [w.word for w in frame.words] else None
 
     def _suspects(self, frame: Frame, context: Context, phrases: bool) -> dict[int, float]:
