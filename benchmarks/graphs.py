@@ -16,7 +16,7 @@ import slu_stream
 from benchmarks import speech_sets as sets
 from benchmarks.speech import share
 from recipes import atis, massive
-from recipes.common import print_table, trained
+from recipes.common import print_table, run, trained
 from recipes.speech import TEST_VOICES, Samples
 from recipes.transcripts import Synthetic
 from slu_stream import Context, Frame, Hypothesis, Model, settled
@@ -141,4 +141,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

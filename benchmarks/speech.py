@@ -21,6 +21,7 @@ import vosk
 import slu_stream
 from benchmarks import speech_sets as sets
 from benchmarks.speech_sets import Clip
+from recipes import common
 from recipes.common import trained
 from slu_stream import Frame, Hypothesis, Model, Word, settled
 from slu_stream.asr.engine import Decoder, Engine
@@ -97,16 +98,12 @@ class Outcome:
         return max(finals)[1] - end_of_speech if finals else None
 
     def taken_back(self) -> tuple[int, int]:
-        """Of the slots that partial frames showed with a value, how many the turn did not end with."""
-        shown = {
-            c.name for f, _ in self.frames if f.type == "partial" for c in f.concepts if c.value is not None
-        }
-        values = {
-            (c.name, c.text) for f, _ in self.frames if f.type == "partial" for c in f.concepts if c.value
-        }
-        kept = {(c.name, c.text) for f in settled(f for f, _ in self.frames) for c in f.concepts}
-        lost = [v for v in values if not any(v[0] == name and text.startswith(v[1]) for name, text in kept)]
-        return len(lost), len(values) if shown else 0
+        """How many concepts that partials showed were not kept or extended, and how many they showed."""
+        partials = [frame for frame, _ in self.frames if frame.type == "partial"]
+        shown = {(c.name, c.text) for frame in partials for c in frame.concepts if c.value is not None}
+        kept = {(c.name, c.text) for frame in settled(f for f, _ in self.frames) for c in frame.concepts}
+        lost = [s for s in shown if not any(s[0] == name and text.startswith(s[1]) for name, text in kept)]
+        return len(lost), len(shown)
 
 
 def measure(system: System, clips: Sequence[Clip]) -> list[Outcome]:
@@ -153,7 +150,7 @@ def speech_ends(bundle: Path, folder: Path, clips: Sequence[Clip]) -> dict[str, 
 def main(
     data: Path = Path("../shared/data"),
     work: Path = Path("work"),
-    dev: Annotated[bool, typer.Option(help="Use the third that is for tuning.")] = False,
+    dev: Annotated[bool, typer.Option(help="Use the part that is for tuning.")] = False,
     baseline_every: Annotated[
         int, typer.Option(help="Run the slow baselines on every nth clip; 0 is none.")
     ] = 1,
@@ -188,4 +185,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    common.run(main)

@@ -1,4 +1,4 @@
-"""The recordings of the speech benchmark. Every third of each set is for tuning; the rest are reported."""
+"""The recordings of the speech benchmark. Each set has a part for tuning, and a part that is reported."""
 
 import re
 import zlib
@@ -78,9 +78,9 @@ def _lines(name: str) -> list[str]:
     return [line for line in (_SENTENCES / name).read_text("utf-8").splitlines() if not line.startswith("#")]
 
 
-def _said(texts: Sequence[str], dev: bool, work: Path, wanted: bool) -> list[Clip]:
+def _said(texts: Sequence[str], work: Path, wanted: bool) -> list[Clip]:
     clips = []
-    for index, marked in enumerate(part(texts, dev)):
+    for index, marked in enumerate(texts):
         text, slots = _MARKUP.sub(r"\1", marked), {name: value for value, name in _MARKUP.findall(marked)}
         samples = spoken(text, TEST_VOICES[index % len(TEST_VOICES)], work)
         clips.append(Clip(text, np.pad(samples, (0, round(TAIL * RATE))), slots if wanted else None))
@@ -88,11 +88,11 @@ def _said(texts: Sequence[str], dev: bool, work: Path, wanted: bool) -> list[Cli
 
 
 def paraphrases(dev: bool, work: Path) -> list[Clip]:
-    return _said(_lines("paraphrases.txt"), dev, work, wanted=True)
+    return _said(_lines("paraphrases-dev.txt" if dev else "paraphrases.txt"), work, wanted=True)
 
 
 def near_misses(dev: bool, work: Path) -> list[Clip]:
-    return _said(_lines("near-misses.txt"), dev, work, wanted=False)
+    return _said(part(_lines("near-misses.txt"), dev), work, wanted=False)
 
 
 def unrelated_sentences(data: Path, dev: bool, without: str) -> list[str]:
@@ -106,4 +106,4 @@ def unrelated(data: Path, dev: bool, work: Path) -> list[Clip]:
     """The real recordings of other commands, and synthetic ones of everyday requests."""
     paths = part(sorted((data / "other-speech").glob("*.flac")), dev)
     real = [Clip(path.stem, _quiet_tail(read_samples(path)), None) for path in paths]
-    return real + _said(unrelated_sentences(data, dev, "coffee")[:300], dev, work, wanted=False)
+    return real + _said(part(unrelated_sentences(data, dev, "coffee")[:300], dev), work, wanted=False)

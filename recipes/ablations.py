@@ -19,7 +19,7 @@ import torch
 import typer
 
 import slu_stream
-from recipes.common import WORK, Work, checked, evaluate, joint_bert_corpus, trained
+from recipes.common import WORK, Work, checked, evaluate, joint_bert_corpus, run, trained
 from slu_stream.corpus import Corpus
 from slu_stream.formats import read_hypotheses
 from slu_stream.frames import Hypothesis
@@ -182,4 +182,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

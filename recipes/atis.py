@@ -7,9 +7,7 @@ The `flights` bundle is work/atis/asr-0.
 
 from pathlib import Path
 
-import typer
-
-from recipes.common import WORK, Data, Work, checked, joint_bert_corpus
+from recipes.common import WORK, Data, Work, checked, joint_bert_corpus, run
 from recipes.study import Recordings, Seeds, Spoken, Study, Taught, Transcripts
 from slu_stream.corpus import Corpus
 
@@ -52,4 +50,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -1,6 +1,6 @@
 """What the recipes share: their options, fetching, resumable training, and the closing table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +9,7 @@ import pooch
 import typer
 
 import slu_stream
+from slu_stream.commands.messages import say
 from slu_stream.commands.train import progress_bar
 from slu_stream.corpus import Corpus, Example
 from slu_stream.domain import read_slots
@@ -35,6 +36,15 @@ Data = Annotated[
     ),
 ]
 Work = Annotated[Path, typer.Option(help="Where results are kept. A second run resumes from them.")]
+
+
+def run(main: Callable[..., None]) -> None:
+    """Run a recipe as a command, with one line for a fault that its user can mend."""
+    try:
+        typer.run(main)
+    except (SluError, OSError) as error:
+        say(str(error))
+        raise SystemExit(1) from None
 
 
 def joint_bert_corpus(name: str, data: Path | None) -> Corpus:

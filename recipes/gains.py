@@ -8,10 +8,8 @@ It uses the transcripts that `recipes.atis` leaves in the work folder.
 from dataclasses import replace
 from random import Random
 
-import typer
-
 from recipes import atis
-from recipes.common import WORK, Data, Work, evaluate, print_table, trained
+from recipes.common import WORK, Data, Work, evaluate, print_table, run, trained
 from slu_stream.training.preparation import Job
 
 _EPOCHS = 16
@@ -47,4 +45,4 @@ def main(data: Data = None, work: Work = WORK) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

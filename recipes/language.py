@@ -15,11 +15,10 @@ from typing import Any
 
 import numpy as np
 import torch
-import typer
 from transformers import AutoModel, AutoTokenizer
 
 from recipes import massive
-from recipes.common import Data
+from recipes.common import Data, run
 from recipes.teacher import ENCODERS
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.meaning.cues import CUES
@@ -89,4 +88,4 @@ def main(languages: list[str], data: Data = None) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pooch
 import typer
 
-from recipes.common import WORK, Data, Work, checked
+from recipes.common import WORK, Data, Work, checked, run
 from recipes.study import Recordings, Seeds, Spoken, Study, Taught, Transcripts
 from slu_stream.corpus import Corpus
 from slu_stream.formats import read_corpus
@@ -62,4 +62,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

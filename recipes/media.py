@@ -15,7 +15,7 @@ from typing import Annotated
 
 import typer
 
-from recipes.common import SLOT_TABLES, WORK, Work, evaluate, trained, with_slots
+from recipes.common import SLOT_TABLES, WORK, Work, evaluate, run, trained, with_slots
 from recipes.transcripts import Synthetic, recordings, transcribe
 from slu_stream.asr.engine import Engine
 from slu_stream.asr.store import find_model
@@ -115,4 +115,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -17,7 +17,7 @@ import pooch
 import typer
 from rapidfuzz import fuzz, process
 
-from recipes.common import WORK, joint_bert_corpus
+from recipes.common import WORK, joint_bert_corpus, run
 from slu_stream.errors import SluError, needs_extra
 from slu_stream.syntax.conllu import read_conllu, write_conllu
 from slu_stream.syntax.rows import Row
@@ -127,4 +127,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -3,9 +3,7 @@
 python -m recipes.snips --data DIR
 """
 
-import typer
-
-from recipes.common import WORK, Data, Work, checked, joint_bert_corpus
+from recipes.common import WORK, Data, Work, checked, joint_bert_corpus, run
 from recipes.study import Recordings, Seeds, Spoken, Study, Taught, Transcripts
 
 SETTINGS: dict[str, object] = {
@@ -33,4 +31,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -69,7 +69,8 @@ class Negatives:
             return _negative(request + self._foreign(rng))
         tokens = list(rng.choice(self._unrelated))
         if kind < 0.74 and self._with_concepts and len(tokens) > 2:  # one of the domain's values, in passing
-            at = rng.randint(1, len(tokens))
+            # At the very end it would read as a request in unknown words, which templates must allow.
+            at = rng.randint(1, len(tokens) - 2 * self._setup.generated)
             article = [rng.choice(self._articles)] if rng.random() < 0.4 else []
             name = rng.choice(rng.choice(self._with_concepts).spans).name
             tokens[at:at] = article + self._swapper.value(name, rng)
@@ -94,7 +95,7 @@ class Negatives:
         sample = rng.choice(self._with_concepts)
         needed = self._setup.required.get(sample.intent or "", ())
         span = rng.choice([span for span in sample.spans if span.name in needed] or sample.spans)
-        thing = sample.tokens[rng.choice((span.start, span.start, sample.spans[0].start)) : span.end]
+        thing = sample.tokens[span.start : span.end]
         article = [rng.choice(self._articles)] if rng.random() < 0.8 else []
         return _negative([*rng.choice(self._remarks), *article, *thing])
 
@@ -107,7 +108,7 @@ class Negatives:
         if not closed:
             return self._salad(rng) if len(sample.tokens) < 3 else self._other_object(sample, rng)
         span = rng.choice(closed)
-        if rng.random() < 0.2 and span.end == len(sample.tokens):  # "a coffee table"
+        if rng.random() < 0.1 and span.end == len(sample.tokens):  # "a coffee table"
             return replace(sample.insert(span.end, self._foreign(rng)[:1]), in_domain=False)
         return replace(sample.edit(span.start, span.end, self._foreign(rng)), in_domain=False)
 

@@ -5,6 +5,7 @@ from random import Random
 
 from slu_stream.meaning.cues import CUES
 from slu_stream.text.phrases import PHRASES, Phrase
+from slu_stream.training.inventory import slot_uses
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.swapping import Swapper
@@ -44,6 +45,10 @@ class Talker:
             (self._synonym, 0.25 * free),
             (self._stray_word, 0.3 * free),
         ]
+        if setup.generated:
+            self._likely.insert(0, (self._other_article, 0.15))
+            self._unlikely += [(self._strip, 0.3), (self._unknown_request, 0.3)]
+        self._required, self._uses = setup.required, slot_uses(setup.train)
 
     def talk(self, sample: Sample, rng: Random, *, loosely: bool = True) -> Sample:
         """`loosely` adds changes that make a tagger robust, but that nobody would quite say."""
@@ -66,6 +71,42 @@ class Talker:
         if len(tokens) > 2 and tokens[1] in self._phrases.articles and first_concept > 0:  # an imperative
             return sample.insert(0, rng.choice(self._phrases.asks_to))
         return sample
+
+    def _other_article(self, sample: Sample, rng: Random) -> Sample:
+        at = sample.spans[0].start - 1 if sample.spans else -1
+        if at < 0 or sample.tokens[at] not in self._phrases.articles:
+            return sample
+        return sample.edit(at, at + 1, [rng.choice(sorted(self._phrases.articles))])
+
+    def _strip(self, sample: Sample, rng: Random) -> Sample:
+        """Drop optional concepts from the ends. Templates favour long requests, and people short ones."""
+        needed = [span for span in sample.spans if span.name in self._required.get(sample.intent or "", ())]
+        if not needed:
+            return sample
+        sample = sample.edit(needed[-1].end, len(sample.tokens), ())
+        first = rng.choice([span.start for span in sample.spans if span.start <= needed[0].start])
+        adjacent = all(at in self._covered(sample) for at in range(sample.spans[0].start, first))
+        return sample.edit(sample.spans[0].start, first, ()) if adjacent else sample
+
+    @staticmethod
+    def _covered(sample: Sample) -> set[int]:
+        return {at for span in sample.spans for at in range(span.start, span.end)}
+
+    def _unknown_request(self, sample: Sample, rng: Random) -> Sample:
+        """Any words before concepts that only one intent has. The more there are, the more they show."""
+        names = {span.name for span in sample.spans}
+        if sum(names <= slots.keys() for slots in self._uses.values()) > 1 or not names:
+            return sample
+        first = sample.spans[0].start
+        first -= first > 0 and sample.tokens[first - 1] in self._phrases.articles
+        words = [
+            rng.choice(self._everyday) if rng.random() < 0.7 else self._pack.any_word(rng) for _ in range(4)
+        ]
+        if len(names) == 1 or rng.random() < 0.4:  # with a sign that something is being asked
+            words = [*rng.choice(self._phrases.asks_to + self._phrases.asks_for), *words[: rng.randint(1, 2)]]
+        else:
+            words = words[: rng.randint(1, 4)]
+        return sample.edit(0, first, words)
 
     def _rejoin(self, sample: Sample, rng: Random) -> Sample:
         joiners, gaps = self._phrases.joiners, sample.gaps()

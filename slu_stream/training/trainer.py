@@ -1,7 +1,8 @@
 """The one trainer: a corpus goes in, and a bundle comes out."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 from difflib import get_close_matches
 from importlib import import_module
@@ -80,11 +81,23 @@ def train_system(
     progress("preparing", 0)
     augmenter, dev = prepare(job, options)
     torch.manual_seed(job.seed)
-    torch.set_num_threads(1)  # the layers are too small to share out, and a seed then fixes the result
-    torch.set_flush_denormal(True)
     rng = Random(job.seed)
-    system = kind(options, augmenter.setup)
-    return system, augmenter, dev, fit(system, lambda: augmenter.draw(rng, job.taught), rng, progress)
+    with _training_arithmetic():
+        system = kind(options, augmenter.setup)
+        return system, augmenter, dev, fit(system, lambda: augmenter.draw(rng, job.taught), rng, progress)
+
+
+@contextmanager
+def _training_arithmetic() -> Iterator[None]:
+    """One thread, since the layers are too small to share out and a seed then fixes the result."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)  # tiny gradients are otherwise very slow
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
 
 
 def train(job: Job, folder: Path, progress: Progress = _quiet) -> DevScore:
