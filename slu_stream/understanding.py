@@ -12,7 +12,7 @@ from slu_stream.features.categories import kind_of
 from slu_stream.features.lexical import Sentence
 from slu_stream.frames import MAX_WORDS, Frame, Hypothesis, Intent, Status, Word
 from slu_stream.meaning import Interpreter, Meaning, Mention
-from slu_stream.meaning.refusals import refuses
+from slu_stream.meaning.refusals import negated_verb
 from slu_stream.slots import Context, ListedValue, Slot
 from slu_stream.tagging.bundle import Bundle
 from slu_stream.tagging.confidence import UNCALIBRATED, Evidence, probability
@@ -163,9 +163,9 @@ class Understanding:
             filled = {concept.name for concept in meaning.concepts}
             doubts += tuple(f"missing:{slot}" for slot in required if slot not in filled)
         # "I don't want Monday, Tuesday" refuses one value; "don't cancel" refuses the request itself.
-        if refuses(spoken.tokens, reading.mentions, self.language):
+        if verb := negated_verb(spoken.tokens, reading.mentions, self.language):
             replaced = meaning.withdrawn and meaning.concepts
-            if not replaced and reading.intent not in self.manifest.refusals:
+            if not replaced and verb not in self.manifest.refusals.get(reading.intent or "", ()):
                 doubts += ("negated_request",)
         return doubts
 

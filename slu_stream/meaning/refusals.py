@@ -14,14 +14,14 @@ _REFUSAL = {
 _TELLTALES = frozenset("don't dont not won't no pas plus".split())
 
 
-def refuses(tokens: Sequence[str], concepts: Sequence[Mention | Span], lang: str) -> bool:
-    """Whether the sentence negates its verb, before any concept.
+def negated_verb(tokens: Sequence[str], concepts: Sequence[Mention | Span], lang: str) -> str | None:
+    """The verb that the sentence negates before any concept, if it does.
 
-    >>> [refuses(text.split(), [], "en") for text in ("please don't cancel it", "don't forget the milk")]
-    [True, False]
+    >>> [negated_verb(text.split(), [], "en") for text in ("please don't cancel it", "don't forget the milk")]
+    ['cancel', None]
     """
     opening = tokens[: concepts[0].start] if concepts else tokens
     if _TELLTALES.isdisjoint(opening) or not (found := _REFUSAL[lang].match(" ".join(opening))):
-        return False
+        return None
     verb, cues = found[found.lastindex or 0], CUES[lang]
-    return verb not in cues.shields and verb not in cues.shields_before
+    return None if verb in cues.shields or verb in cues.shields_before else verb

@@ -34,7 +34,7 @@ class Manifest:
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)  # intent -> slots it always has
     uses: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # intent -> slot -> count in train
     unlisted: Sequence[str] = ()  # slots whose values are often words that training never saw
-    refusals: Sequence[str | None] = ()  # intents that people express with "don't"
+    refusals: Mapping[str, Sequence[str]] = field(default_factory=dict)  # intent -> verbs negated in train
     calibration: Mapping[str, Sequence[float]] = field(default_factory=dict)
     graph: bool = True  # recognise with the domain graph, unless told otherwise
     parser: Any = None  # the identity of the parser that the network was trained with

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from slu_stream.corpus import Corpus, Example
 from slu_stream.features.categories import kind_of
-from slu_stream.meaning.refusals import refuses
+from slu_stream.meaning.refusals import negated_verb
 from slu_stream.slots import ListedValue, Slot
 from slu_stream.tagging.labels import Labels
 from slu_stream.text import tokenise
@@ -16,7 +16,6 @@ from slu_stream.training.system import Setup
 _COORDINATIONS = 3  # sentences that fill a slot twice, for "a or b" to be usual in it
 _REPEATS = 0.1  # a slot filled twice in this share of its sentences takes several values
 _OFTEN_NEW = 0.2
-_USUAL_WORDING = 0.01
 
 
 def labels_of(examples: Sequence[Example]) -> Labels:
@@ -33,13 +32,13 @@ def slot_uses(samples: Sequence[Sample]) -> dict[str, Counter[str]]:
     return dict(uses)
 
 
-def refusal_intents(setup: Setup) -> list[str | None]:
-    """The intents for which "don't ..." is a usual wording, and so no reason for doubt."""
-    total = Counter(sample.intent for sample in setup.train)
-    refusing = Counter(
-        sample.intent for sample in setup.train if refuses(sample.tokens, sample.spans, setup.language)
-    )
-    return [intent for intent, count in refusing.items() if count >= _USUAL_WORDING * total[intent]]
+def usual_refusals(setup: Setup) -> dict[str, list[str]]:
+    """The verbs that people negate to express each intent ("we won't be coming"), which raise no doubt."""
+    verbs: defaultdict[str, set[str]] = defaultdict(set)
+    for sample in setup.train:
+        if verb := negated_verb(sample.tokens, sample.spans, setup.language):
+            verbs[sample.intent or ""].add(verb)
+    return {intent: sorted(negated) for intent, negated in verbs.items()}
 
 
 def unlisted_slots(setup: Setup) -> list[str]:

@@ -17,7 +17,7 @@ from slu_stream.tagging.bundle import MANIFEST, NGRAMS, Manifest, write_json, wr
 from slu_stream.tagging.loading import TAGGERS
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.calibration import calibrate
-from slu_stream.training.inventory import refusal_intents, slot_uses, unlisted_slots
+from slu_stream.training.inventory import slot_uses, unlisted_slots, usual_refusals
 from slu_stream.training.language_model import domain_ngrams
 from slu_stream.training.loop import DevScore, Progress, fit
 from slu_stream.training.preparation import Job, Pair, prepare
@@ -120,7 +120,7 @@ def train(job: Job, folder: Path, progress: Progress = _quiet) -> DevScore:
             setup.required,
             slot_uses(setup.train),
             unlisted_slots(setup),
-            refusal_intents(setup),
+            usual_refusals(setup),
             calibrate(system, dev),
             job.graph,
             training={"seed": job.seed, "options": asdict(system.options), "dev": score._asdict()},
