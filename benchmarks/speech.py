@@ -151,21 +151,20 @@ def main(
     data: Path = Path("../shared/data"),
     work: Path = Path("work"),
     dev: Annotated[bool, typer.Option(help="Use the part that is for tuning.")] = False,
-    baseline_every: Annotated[
-        int, typer.Option(help="Run the slow baselines on every nth clip; 0 is none.")
-    ] = 1,
+    stock_every: Annotated[int, typer.Option(help="Give stock Vosk, which is slow, every nth clip.")] = 1,
+    only: Annotated[str, typer.Option(help="Run only the systems with this in their name.")] = "",
 ) -> None:
     corpus = read_domain(data / "barista" / "domain.yaml")
     bundle = trained(Job(corpus), work / "barista")
     model, folder, voices = slu_stream.load(bundle), find_model("en"), work / "speech"
     model.prepare()
-    systems = {"slu-stream": ours(model)}
-    if baseline_every:
-        grammar = json.dumps([*sorted({example.text.lower() for example in corpus.train[:1000]}), "[unk]"])
-        systems |= {
-            "stock Vosk": plain_vosk(model, folder),
-            "Vosk grammar": plain_vosk(model, folder, grammar),
-        }
+    grammar = json.dumps([*sorted({example.text.lower() for example in corpus.train[:1000]}), "[unk]"])
+    systems = {
+        "slu-stream": ours(model),
+        "stock Vosk": plain_vosk(model, folder),
+        "Vosk grammar": plain_vosk(model, folder, grammar),
+    }
+    systems = {name: system for name, system in systems.items() if only in name}
     ends = speech_ends(bundle, folder, sets.orders(data, dev))
     rows: dict[str, Callable[[], list[Clip]]] = {
         "Right, clean": lambda: sets.clean(data, dev),
@@ -180,7 +179,7 @@ def main(
     for title, make in rows.items():
         clips = make()
         for name, system in systems.items():
-            row = summary(measure(system, clips[:: 1 if name == "slu-stream" else baseline_every]), ends)
+            row = summary(measure(system, clips[:: stock_every if name == "stock Vosk" else 1]), ends)
             print(f"| {title} | {name} | " + " | ".join(row.get(c, "") for c in columns) + " |", flush=True)
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from random import Random
 
 from slu_stream.text.phrases import PHRASES
+from slu_stream.training.inventory import unlisted_slots
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.swapping import Swapper
@@ -48,6 +49,10 @@ class Negatives:
         common = self._pack.common
         scale = _KEY_WORD * self._own.total() / common.total()
         keys = {word for word, count in self._own.items() if count > scale * (common[word] + 1)}
+        if self._setup.generated:  # any words at all may follow "play", if an open slot does
+            opened = set(unlisted_slots(self._setup))
+            spans = ((sample, span) for sample in self._setup.train for span in sample.spans)
+            keys |= {s.tokens[span.start - 1] for s, span in spans if span.start and span.name in opened}
         keys -= self._phrases.dangling | {word for phrase in self._phrases.asks_for for word in phrase}
         sentences = islice(self._pack.ngrams.sentences(Random(0)), _POOL)
         return [s for s in sentences if keys.isdisjoint(s) and not all(token in self._own for token in s)]

@@ -9,7 +9,7 @@ from slu_stream.errors import SluError
 from slu_stream.frames import Hypothesis
 from slu_stream.scoring import carry_over, word_errors
 from slu_stream.training.augment import Augmenter
-from slu_stream.training.inventory import infer_slots, labels_of
+from slu_stream.training.inventory import infer_slots, labels_of, unlisted_slots
 from slu_stream.training.samples import Sample, spoken_sample, spoken_samples
 from slu_stream.training.system import Options, Setup
 
@@ -110,6 +110,8 @@ def prepare(job: Job, options: Options) -> tuple[Augmenter, list[Pair]]:
     augmenter = Augmenter(setup, options, train, heard)
     rng = Random(0)
     if corpus.generated and options.talk:  # templates alone are too easy to tell checkpoints apart
+        if unlisted_slots(setup):  # or calibration would only meet unlisted values that were misheard
+            clean_dev = [augmenter.swapper.swap(sample, rng) for sample in clean_dev]
         clean_dev = [augmenter.talker.talk(sample, rng) for sample in clean_dev]
         setup = replace(setup, dev=clean_dev)
     augmenter.setup = replace(setup, drawn=augmenter.draw(rng))

@@ -74,7 +74,7 @@ def test_what_must_not_be_acted_on(model, understand, text):
 
 def test_an_open_slot_takes_a_name_that_the_graph_lacks(model, understand):
     frame = understand(model, "book a double room under the name henderson")
-    assert values(frame) == {"room": "double", "name": "henderson"}
+    assert (frame.status, values(frame)) == ("ok", {"room": "double", "name": "henderson"})
 
 
 @pytest.mark.parametrize(
