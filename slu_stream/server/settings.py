@@ -11,7 +11,7 @@ MAX_PHRASES = 1000  # in a phrase list, and in a context's values
 MAX_PHRASE_LENGTH = 200
 MAX_ALTERNATIVES = 20
 MAX_UTTERANCE = 300  # seconds of audio in one Wyoming transcription
-CALLS_PER_CORE = 16
+CALLS_PER_CORE = 24
 CONNECTIONS_PER_CALL = 4  # quiet connections cost only memory, so more of them may be open
 
 
