@@ -55,7 +55,8 @@ class SecondLook:
 
     def _suspects(self, frame: Frame, context: Context, phrases: bool) -> dict[int, float]:
         """The places of words that may stand for something the graph lacks, and how sure a rival must be."""
-        manifest, suspects = self._understanding.manifest, {}
+        manifest = self._understanding.manifest
+        suspects: dict[int, float] = {}
         wide = {*manifest.unlisted, *context.values}
         for concept in frame.tagged:
             slot, sureness = (

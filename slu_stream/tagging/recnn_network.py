@@ -118,12 +118,12 @@ class RecNN(nn.Module):
         leaves = self.dropout(_windows(vectors, forest.neighbours))
         sums = self.bias.index_select(0, forest.types)
         sums = sums.index_add(0, forest.leaves, _times(leaves, *self._weights(forest.leaf_matrices)))
-        parents = forest.parents.split(forest.levels)
+        parents = forest.parents.split(forest.levels)  # type: ignore[no-untyped-call]
         weights = list(
-            zip(*(part.split(forest.levels) for part in self._weights(forest.matrices)), strict=True)
+            zip(*(part.split(forest.levels) for part in self._weights(forest.matrices)), strict=True)  # type: ignore[no-untyped-call]
         )
 
-        states = list(sums.split(forest.levels))
+        states = list(sums.split(forest.levels))  # type: ignore[no-untyped-call]
         for depth in reversed(range(1, len(states))):
             states[depth] = torch.tanh(states[depth])
             states[depth - 1] = states[depth - 1].index_add(
@@ -132,7 +132,7 @@ class RecNN(nn.Module):
         states[0] = torch.tanh(states[0])
 
         paths = list(
-            (self.path_weights.index_select(0, forest.types) * torch.cat(states)).split(forest.levels)
+            (self.path_weights.index_select(0, forest.types) * torch.cat(states)).split(forest.levels)  # type: ignore[no-untyped-call]
         )
         for depth in range(1, len(paths)):
             paths[depth] = paths[depth] + paths[depth - 1].index_select(0, parents[depth])
