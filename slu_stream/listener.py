@@ -178,7 +178,7 @@ class Listener:
             # Not in mid-word, and not at the general graph's cost.
             if self._recognition.narrow and (drain or self._silence.reported):
                 return decoder.hear_again(*self._tape.play(start), drain=drain)
-            return candidates
+            return []
 
         frame = self._turns.final(candidates, clock if opened is None else opened, self._lost, hear_again)
         events.append(self._stamped(frame))

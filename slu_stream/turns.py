@@ -24,6 +24,7 @@ _RUN_UP = 0.5  # seconds before a turn's first word that are heard again with it
 _TRUSTED = 0.85
 
 HearAgain = Callable[[float], Sequence[Candidate]]
+"""The n-best list of all the audio since a time, or an empty one where it cannot be heard again."""
 
 
 class Turns:
@@ -84,8 +85,9 @@ class Turns:
             whole = self._best(last.words, candidates, asked)
             if _is_one_turn(last, frame, whole, context.expect != asked.expect):
                 frame, context, amended = whole, asked, last
-        if frame.start is not None and (amended or _is_doubtful(frame)):
-            again = self._best((), hear_again(frame.start - _RUN_UP), context)
+        wants_again = frame.start is not None and (amended or _is_doubtful(frame))
+        if wants_again and (reheard := hear_again((frame.start or 0) - _RUN_UP)):
+            again = self._best((), reheard, context)
             if plausibility(again) > plausibility(frame):
                 frame = again
         if amended:

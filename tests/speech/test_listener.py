@@ -79,6 +79,13 @@ def test_speech_after_an_early_close_amends_the_frame(flights, speech):
     assert list(settled(events)) == [second]
 
 
+def test_an_amending_frame_covers_the_whole_turn_under_stock_vosk(asr_model, speech):
+    model = slu_stream.load(asr_model=asr_model, graph=False)
+    first, second = finals(hear(model, speech(0.3, REQUEST, 0.9, "show me flights to dallas", 2.0)))
+    assert second.amends == first.id
+    assert second.text.startswith(first.text) and second.text.endswith("dallas")
+
+
 def test_the_caller_sets_the_pauses(flights, speech):
     [final] = finals(hear(flights, speech(0.3, REQUEST, 0.9, "on friday", 2.5), pauses=Pauses(short=1.6)))
     assert len(final.concepts) == 3 and final.at - final.end > 1.4
