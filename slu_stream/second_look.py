@@ -30,7 +30,6 @@ class SecondLook:
     def __init__(self, understanding: Understanding, recognition: Recognition, tape: Tape) -> None:
         self._understanding, self._recognition, self._tape = understanding, recognition, tape
         self._decoder: Decoder | None = None
-        self._decoded = 0.0
 
     def words(self, frame: Frame, context: Context, phrases: bool) -> tuple[Word, ...] | None:
         """The frame's words with the general graph's put in where they are better, or None if none are."""
@@ -85,8 +84,7 @@ class SecondLook:
         return suspects
 
     def _decode(self, start: float, end: float) -> list[Word]:
-        if self._decoder is None or self._decoded > _RENEW:
-            self._decoder, self._decoded = Decoder(self._recognition.stock()), 0
-        self._decoded += end - start
+        if self._decoder is None or self._decoder.seconds > _RENEW:
+            self._decoder = Decoder(self._recognition.stock())
         origin, samples = self._tape.play(start, end)
         return list(self._decoder.transcribe(samples, origin))

@@ -1,6 +1,5 @@
 """`slu-stream train`: a domain file or a corpus becomes a bundle."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,6 +10,8 @@ import typer
 
 from slu_stream.commands import options
 from slu_stream.commands.messages import say
+from slu_stream.commands.progress import bar
+from slu_stream.commands.view import terminal
 from slu_stream.corpus import Corpus
 from slu_stream.errors import SluError, needs_extra
 from slu_stream.formats import read_corpus, read_hypotheses
@@ -20,19 +21,13 @@ from slu_stream.tagging.loading import TAGGERS
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float], None]]:
     """A bar in a terminal, and elsewhere a line whenever the label changes."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
-
-    columns = (BarColumn(20), TimeRemainingColumn(), TextColumn("{task.description}", markup=False))
-    with Progress(
-        *columns, console=Console(stderr=True), disable=not sys.stderr.isatty(), transient=True
-    ) as bar:
-        task = bar.add_task("", total=1)
+    with bar(terminal(stderr=True)) as progress:
+        task = progress.add_task("", total=1)
 
         def report(label: str, done: float) -> None:
-            if bar.disable and label != bar.tasks[0].description:
+            if progress.disable and label != progress.tasks[0].description:
                 say(label)
-            bar.update(task, description=label, completed=done)
+            progress.update(task, description=label, completed=done)
 
         yield report
 
@@ -60,7 +55,7 @@ def _report_unsayable(corpus: Corpus, lang: str, asr_model: Path | None) -> None
     from slu_stream.asr.store import local_model
 
     if (model := local_model(lang, asr_model)) is None:
-        say("no Vosk model is here yet, so the words were not checked; `listen` and `mic` will check them")
+        say("no Vosk model is here yet, so the words were not checked; `doctor --download` fetches one")
         return
     from slu_stream.asr.engine import Engine
     from slu_stream.asr.graph import unsayable_notice

@@ -1,6 +1,6 @@
 """The sentences that a bundle's recognition graph is counted from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from random import Random
 
 from slu_stream.asr.ngrams import Ngrams
@@ -15,26 +15,23 @@ _TALK_SHARE = {True: 0.25, False: 0.05}  # by whether the sentences came from te
 _ANSWER_SHARE = 0.02  # bare values, and "never mind"
 
 
-def domain_ngrams(augmenter: Augmenter, indexes: Sequence[int] | None = None) -> Ngrams:
-    """From the training sentences (or only those at `indexes`), and from how people vary them."""
-    setup = augmenter.setup
-    weighted = _sentences(augmenter, range(len(setup.train)) if indexes is None else indexes)
-    return Ngrams.count(
-        ((s.tokens, s.spans, weight) for s, weight in weighted), load_pack(setup.language).common
-    )
+def domain_ngrams(augmenter: Augmenter) -> Ngrams:
+    """From the training sentences, and from how people vary them."""
+    weighted = ((sample.tokens, sample.spans, weight) for sample, weight in _sentences(augmenter))
+    return Ngrams.count(weighted, load_pack(augmenter.setup.language).common)
 
 
-def _sentences(augmenter: Augmenter, indexes: Sequence[int]) -> Iterator[tuple[Sample, float]]:
+def _sentences(augmenter: Augmenter) -> Iterator[tuple[Sample, float]]:
     setup, rng = augmenter.setup, Random(0)
-    for index in indexes:
-        yield setup.train[index], 0.5
+    for index, sample in enumerate(setup.train):
+        yield sample, 0.5
         yield augmenter.reread(index, rng), 0.5
-    weight = _TALK_SHARE[setup.generated] * len(indexes) / _TALK_SENTENCES
-    for index in rng.choices(indexes, k=_TALK_SENTENCES):
-        yield augmenter.talker.talk(setup.train[index], rng, loosely=False), weight
+    weight = _TALK_SHARE[setup.generated] * len(setup.train) / _TALK_SENTENCES
+    for sample in rng.choices(setup.train, k=_TALK_SENTENCES):
+        yield augmenter.talker.talk(sample, rng, loosely=False), weight
     answers = [Sample(cue, (), None) for cue in CUES[setup.language].cancel]
     for name in setup.labels.concepts:
         values = [augmenter.swapper.value(name, rng) for _ in range(5)]
         answers += [Sample(tokens, [Span(name, 0, len(tokens))], None) for tokens in values]
     for answer in answers:
-        yield answer, _ANSWER_SHARE * len(indexes) / len(answers)
+        yield answer, _ANSWER_SHARE * len(setup.train) / len(answers)

@@ -88,6 +88,6 @@ def spoken_sample(
     return sample if errors is None else replace(sample, errors=[errors[owner] for owner in owners])
 
 
-def spoken_samples(examples: Iterable[Example], lang: str, rng: Random | None = None) -> list[Sample]:
+def spoken_samples(examples: Iterable[Example], lang: str) -> list[Sample]:
     """The examples that have any word in them."""
-    return [sample for example in examples if (sample := spoken_sample(example, lang, rng)).tokens]
+    return [sample for example in examples if (sample := spoken_sample(example, lang)).tokens]

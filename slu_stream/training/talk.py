@@ -21,7 +21,7 @@ def _common_first(phrases: Sequence[Phrase], rng: Random) -> Phrase:
 class Talker:
     def __init__(self, setup: Setup, swapper: Swapper) -> None:
         self._phrases, self._cues = PHRASES[setup.language], CUES[setup.language]
-        self._pack, self._swapper, self._slots = load_pack(setup.language), swapper, setup.slots
+        self._pack, self._swapper = load_pack(setup.language), swapper
         self._requests = sorted(self._phrases.asks_for, key=len, reverse=True)
         self._values = {
             token for s in setup.train for span in s.spans for token in s.tokens[span.start : span.end]
@@ -85,12 +85,9 @@ class Talker:
             return sample
         sample = sample.edit(needed[-1].end, len(sample.tokens), ())
         first = rng.choice([span.start for span in sample.spans if span.start <= needed[0].start])
-        adjacent = all(at in self._covered(sample) for at in range(sample.spans[0].start, first))
+        covered = {at for span in sample.spans for at in range(span.start, span.end)}
+        adjacent = covered.issuperset(range(sample.spans[0].start, first))
         return sample.edit(sample.spans[0].start, first, ()) if adjacent else sample
-
-    @staticmethod
-    def _covered(sample: Sample) -> set[int]:
-        return {at for span in sample.spans for at in range(span.start, span.end)}
 
     def _unknown_request(self, sample: Sample, rng: Random) -> Sample:
         """Any words before concepts that only one intent has. The more there are, the more they show."""
