@@ -1,6 +1,6 @@
 """The speed and memory of `tag`, side by side with other taggers. Run it on a quiet Linux machine.
 
-    python -m benchmarks.tagging [crf] [bert] [memory] [jobs] [listen] [start] [--scale 0.01]
+    python -m benchmarks.tagging [crf] [bert] [assistants] [memory] [jobs] [listen] [start] [--scale 0.01]
 
 Sentences are ATIS's with their slots filled afresh, and none repeats. They and the rivals' models are kept
 in work/tagging. Commands are timed as whole processes, in turn, and the median run counts.
@@ -108,20 +108,30 @@ def against_crf(options: argparse.Namespace) -> Row:
     return Row(f"`tag` against CRFsuite, {count:,} sentences", found, "0.5 times", theirs / ours >= 0.5)
 
 
+def latency(understand: Callable[[str], object], texts: Sequence[str]) -> float:
+    """The median call, in milliseconds."""
+    times = []
+    for text in texts:
+        start = time.perf_counter()
+        understand(text)
+        times.append(time.perf_counter() - start)
+    return 1000 * median(times)
+
+
+def assistants(options: argparse.Namespace) -> Row:
+    times = {}
+    for name, locale in (("assistant-en", "en-US"), ("assistant-fr", "fr-FR")):
+        dev = read_corpus(options.data / "massive" / f"{locale}.jsonl").dev
+        times[name] = latency(slu_stream.load(name).understand, [example.text for example in dev])
+    found = ", ".join(f"{name} {taken:.2f} ms" for name, taken in times.items())
+    return Row("One `understand` call on MASSIVE dev", found, "0.5 ms", max(times.values()) <= 0.5)
+
+
 def against_bert(options: argparse.Namespace) -> Row:
     model = slu_stream.load(options.model)
     network = cached("bert-int8.onnx", partial(rivals.export_bert, 2 * len(model.slots) + 1))
     texts = sentences(options, 2000)[0].read_text(encoding="utf-8").splitlines()
-
-    def latency(understand: Callable[[str], object]) -> float:
-        times = []
-        for text in texts:
-            start = time.perf_counter()
-            understand(text)
-            times.append(time.perf_counter() - start)
-        return 1000 * median(times)
-
-    ours, theirs = latency(model.understand), latency(rivals.bert_tagger(network))
+    ours, theirs = latency(model.understand, texts), latency(rivals.bert_tagger(network), texts)
     found = f"{ours:.2f} against {theirs:.1f} ms: {theirs / ours:.0f} times as fast"
     return Row("One `understand` call against BERT-base in int8", found, "10 times", theirs / ours >= 10)
 
@@ -181,6 +191,7 @@ def check_lines(count: int) -> None:
 PARTS = {
     "crf": against_crf,
     "bert": against_bert,
+    "assistants": assistants,
     "memory": memory,
     "jobs": tag_jobs,
     "listen": listen_jobs,

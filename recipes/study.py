@@ -125,10 +125,12 @@ class Study:
         heard = self.stock("test") if self.has_asr else []
         ids = {hypothesis.id for hypothesis in heard}
         spoken = self.corpus.test if self.transcripts else [e for e in self.corpus.test if e.id in ids]
+        bare = [Hypothesis.from_text(hypothesis.text, hypothesis.id) for hypothesis in heard]
         rows = {}
         for name, job in jobs.items():
             bundle = trained(job, self.folder / name)
             rows[f"{bundle}, manual test"] = evaluate(bundle, self.corpus.test)
             if heard:
                 rows[f"{bundle}, ASR test"] = evaluate(bundle, spoken, heard)
+                rows[f"{bundle}, ASR test without confidences"] = evaluate(bundle, spoken, bare)
         print_table(rows)
