@@ -22,9 +22,9 @@ from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.audio.files import read_samples
 from slu_stream.frames import Event, Frame
-from slu_stream.listener import Listener, settled
 from slu_stream.model import Model
 from slu_stream.slots import Context
+from slu_stream.streaming.listener import Listener, settled
 
 MAX_GROWTH = 0.05  # of the memory in use after the first hour
 MAX_DRIFT = 0.1  # seconds, for an hour's median
@@ -44,7 +44,7 @@ class Tally:
     turns: int = 0
     lost: int = 0
     same: int = 0  # turns with the meaning that a new listener gives
-    phantoms: int = 0  # ok frames where nobody spoke
+    noise_words: int = 0  # ok frames where nobody spoke
     mistimed: int = 0  # events outside the audio fed so far, or out of order
     drifts: list[float] = field(default_factory=list)
 
@@ -90,7 +90,7 @@ class Stream:
         tally.turns += 1
         tally.lost += not spoken
         tally.same += meaning(spoken) == turn.meaning
-        tally.phantoms += sum(frame.status == "ok" and frame not in spoken for frame, _, _ in frames)
+        tally.noise_words += sum(frame.status == "ok" and frame not in spoken for frame, _, _ in frames)
         if spoken:
             tally.drifts.append((spoken[-1].end or 0) - start - turn.end)
 
@@ -135,7 +135,7 @@ def main() -> None:
         cost = (time.process_time() - cpu) / (stream.seconds - start)
         print(
             f"| {hours:.2f} | {memory[-1]:.0f} MB | {tally.turns} | {tally.lost} | {tally.same} "
-            f"| {tally.phantoms} | {drift:+.2f} s | {cost:.3f} |",
+            f"| {tally.noise_words} | {drift:+.2f} s | {cost:.3f} |",
             flush=True,
         )
         growth = memory[-1] / memory[0] - 1

@@ -24,9 +24,9 @@ from slu_stream.audio.files import read_samples
 from slu_stream.corpus import Example
 from slu_stream.domain import read_domain
 from slu_stream.formats import read_hypotheses
-from slu_stream.listener import merged
 from slu_stream.scoring import score
-from slu_stream.training.preparation import Job
+from slu_stream.streaming.listener import merged
+from slu_stream.training.preparation import TrainingJob
 
 SYSTEMS = {"domain graph": True, "stock Vosk": False}
 # None of these is listed in examples/hotel-en.yaml.
@@ -87,7 +87,7 @@ def assistant(data: Path, work: Path, count: int) -> None:
 
 
 def names(data: Path, work: Path, count: int) -> None:
-    bundle = trained(Job(read_domain("examples/hotel-en.yaml")), work / "hotel-en")
+    bundle = trained(TrainingJob(read_domain("examples/hotel-en.yaml")), work / "hotel-en")
     for system, graph in SYSTEMS.items():
         model, right = slu_stream.load(bundle, graph=graph), 0
         for index, name in enumerate(NAMES.split()):

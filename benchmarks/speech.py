@@ -27,10 +27,10 @@ from slu_stream import Frame, Hypothesis, Model, Word, settled
 from slu_stream.asr.engine import Decoder, Engine
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.asr.store import find_model
-from slu_stream.audio.blocks import Blocker
+from slu_stream.audio.blocks import BlockResampler
+from slu_stream.bundle import NGRAMS, Bundle
 from slu_stream.domain import read_domain
-from slu_stream.tagging.bundle import NGRAMS, Bundle
-from slu_stream.training.preparation import Job
+from slu_stream.training.preparation import TrainingJob
 
 CHUNK = 0.03  # seconds fed at a time
 Timed = Iterator[
@@ -61,7 +61,7 @@ def plain_vosk(model: Model, folder: Path, *grammar: str) -> System:
     engine = vosk.Model(str(folder))
 
     def run(clip: Clip) -> Timed:
-        recogniser, blocker = vosk.KaldiRecognizer(engine, 16000, *grammar), Blocker(clip.rate, 480)
+        recogniser, blocker = vosk.KaldiRecognizer(engine, 16000, *grammar), BlockResampler(clip.rate, 480)
         recogniser.SetWords(True)
         for chunk, fed in _chunks(clip):
             began = time.process_time()
@@ -155,7 +155,7 @@ def main(
     only: Annotated[str, typer.Option(help="Run only the systems with this in their name.")] = "",
 ) -> None:
     corpus = read_domain(data / "barista" / "domain.yaml")
-    bundle = trained(Job(corpus), work / "barista")
+    bundle = trained(TrainingJob(corpus), work / "barista")
     model, folder, voices = slu_stream.load(bundle), find_model("en"), work / "speech"
     model.prepare()
     grammar = json.dumps([*sorted({example.text.lower() for example in corpus.train[:1000]}), "[unk]"])

@@ -19,10 +19,12 @@ from typing import Any
 from recipes.common import SLOT_TABLES, with_slots
 from slu_stream.corpus import Corpus, Example
 from slu_stream.formats import read_corpus
-from slu_stream.meaning import Interpreter, Meaning, Mention
+from slu_stream.labels import Mention
+from slu_stream.languages import speak
 from slu_stream.slots import Slot
-from slu_stream.text import speak
 from slu_stream.training.inventory import infer_slots
+from slu_stream.understanding.interpreter import Interpreter
+from slu_stream.understanding.mentions import Meaning
 from slu_stream.values import parse, resolve
 
 NOW = datetime(2027, 1, 4, 9)

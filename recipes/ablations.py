@@ -20,16 +20,16 @@ import typer
 
 import slu_stream
 from recipes.common import WORK, Work, checked, evaluate, joint_bert_corpus, run, trained
+from slu_stream.bundle import MANIFEST, Bundle, write_manifest
 from slu_stream.corpus import Corpus
 from slu_stream.formats import read_hypotheses
 from slu_stream.frames import Hypothesis
 from slu_stream.scoring import carry_over, word_errors
-from slu_stream.tagging.bundle import MANIFEST, Bundle, write_manifest
-from slu_stream.tagging.paper import PaperTagger
-from slu_stream.tagging.recnn import RecnnTagger
+from slu_stream.taggers.paper import PaperTagger
+from slu_stream.taggers.recnn import RecnnTagger
 from slu_stream.training.papers.common import AS_WRITTEN
 from slu_stream.training.papers.recnn import PUBLISHED, tune
-from slu_stream.training.preparation import Job
+from slu_stream.training.preparation import TrainingJob
 from slu_stream.training.samples import spoken_sample, spoken_samples
 
 _SMALL = {"embedding": 64, "hidden": 64, "epochs": 16, "dropout": 0.25, "feature_dropout": 0.1}
@@ -66,7 +66,7 @@ class Study:
 
     def bundles(self, name: str, arch: str, settings: Mapping[str, object], asr: bool = False) -> list[Path]:
         """One for each seed."""
-        job = Job(self.corpus, "en", arch, settings={**AS_WRITTEN, **settings}, parser=self.parser)
+        job = TrainingJob(self.corpus, "en", arch, settings={**AS_WRITTEN, **settings}, parser=self.parser)
         if asr:
             job = replace(job, asr_train=self.heard["train"], asr_dev=self.heard["dev"])
         return [

@@ -9,6 +9,7 @@ import pooch
 import typer
 
 import slu_stream
+from slu_stream.bundle import MANIFEST
 from slu_stream.commands.messages import say
 from slu_stream.commands.train import progress_bar
 from slu_stream.corpus import Corpus, Example
@@ -18,9 +19,8 @@ from slu_stream.formats import read_corpus
 from slu_stream.frames import Hypothesis
 from slu_stream.scoring import Score, score
 from slu_stream.slots import Context
-from slu_stream.tagging.bundle import MANIFEST
 from slu_stream.training.inventory import labels_of
-from slu_stream.training.preparation import Job
+from slu_stream.training.preparation import TrainingJob
 from slu_stream.training.trainer import train
 
 WORK = Path("work")
@@ -69,7 +69,7 @@ def with_slots(corpus: Corpus, table: Path) -> Corpus:
     return replace(corpus, slots=read_slots(table, labels_of(corpus.train).concepts))
 
 
-def trained(job: Job, folder: Path) -> Path:
+def trained(job: TrainingJob, folder: Path) -> Path:
     """Train into `folder`, unless an earlier run finished doing so."""
     if not (folder / MANIFEST).exists():
         with progress_bar() as progress:

@@ -10,7 +10,7 @@ from random import Random
 
 from recipes import atis
 from recipes.common import WORK, Data, Work, evaluate, print_table, run, trained
-from slu_stream.training.preparation import Job
+from slu_stream.training.preparation import TrainingJob
 
 _EPOCHS = 16
 _NO_ASR = {"asr_errors": 0, "transcripts": 0}
@@ -37,7 +37,7 @@ def main(data: Data = None, work: Work = WORK) -> None:
     bundles["consensus of three"] = [bundles[name][0] for name in _CONSENSUS]
     few = replace(corpus, train=Random(0).sample(corpus.train, 200), dev=())
     for name, settings in (("200-sentences-plain", _PLAIN), ("200-sentences", {})):
-        bundles[name] = [trained(Job(few, settings=settings), folder / name)]
+        bundles[name] = [trained(TrainingJob(few, settings=settings), folder / name)]
     heard = study.stock("test")
     print_table({name: evaluate(bundle, corpus.test) for name, bundle in bundles.items()})
     print("\nOn ASR output:\n")

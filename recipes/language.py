@@ -21,11 +21,11 @@ from recipes import massive
 from recipes.common import Data, run
 from recipes.teacher import ENCODERS
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.meaning.cues import CUES
-from slu_stream.tagging.bundle import NGRAMS, write_json
+from slu_stream.bundle import NGRAMS, write_json
 from slu_stream.training.language import VECTOR_SCALE, VECTORS, WORDS, pack_folder
 from slu_stream.training.samples import spoken_samples
 from slu_stream.training.system import mixed_precision
+from slu_stream.understanding.cues import CUES
 
 SIZE, WIDTH, BACKGROUND = 22_000, 128, 2000
 

@@ -26,7 +26,7 @@ from slu_stream.errors import InputError, SluError
 from slu_stream.formats import read_corpus, read_hypotheses
 from slu_stream.formats.corpora import SPLITS, corpus_parts
 from slu_stream.frames import Hypothesis
-from slu_stream.training.preparation import Job
+from slu_stream.training.preparation import TrainingJob
 
 Heard = dict[str, list[Hypothesis]]  # by split
 
@@ -70,7 +70,7 @@ def decoded(corpus: Corpus, audio: Path | None, asr_model: Path | None, work: Pa
     return heard
 
 
-def result(job: Job, test: Sequence[Hypothesis] | None, work: Path) -> str:
+def result(job: TrainingJob, test: Sequence[Hypothesis] | None, work: Path) -> str:
     """A table's cells. A bundle is resumed only if the same job made it."""
     bundle = trained(job, work / f"{job.arch}-{zlib.crc32(repr(job).encode()):08x}")
     score = evaluate(bundle, job.corpus.test, test)
@@ -102,10 +102,12 @@ def main(
     rows = []
     for name in arch or ("attention", "compact"):
         for mode, corpus in modes.items():
-            job = Job(corpus, "fr", name, settings=settings, parser=parser)
+            job = TrainingJob(corpus, "fr", name, settings=settings, parser=parser)
             rows.append(f"| {name} | {mode} | manual | {result(job, None, work)} |")
             if heard:
-                job = Job(corpus, "fr", name, 0, settings, heard["train"], heard["dev"], parser=parser)
+                job = TrainingJob(
+                    corpus, "fr", name, 0, settings, heard["train"], heard["dev"], parser=parser
+                )
                 kind = "ASR, synthetic speech" if synthesise else "ASR"
                 rows.append(f"| {name} | {mode} | {kind} | {result(job, heard['test'], work)} |")
     print(

@@ -19,10 +19,10 @@ from rapidfuzz import fuzz, process
 
 from recipes.common import WORK, joint_bert_corpus, run
 from slu_stream.errors import SluError, needs_extra
-from slu_stream.syntax.conllu import read_conllu, write_conllu
-from slu_stream.syntax.rows import Row
-from slu_stream.syntax.sources import find_source
-from slu_stream.text import tokenise
+from slu_stream.languages import tokenise
+from slu_stream.taggers.syntax.conllu import read_conllu, write_conllu
+from slu_stream.taggers.syntax.rows import Row
+from slu_stream.taggers.syntax.sources import find_source
 
 Sentences = list[tuple[Row, ...]]
 

@@ -17,7 +17,7 @@ from slu_stream.corpus import Corpus, Example
 from slu_stream.formats import read_hypotheses
 from slu_stream.frames import Hypothesis
 from slu_stream.training.language_model import domain_ngrams
-from slu_stream.training.preparation import Job, prepare
+from slu_stream.training.preparation import TrainingJob, prepare
 from slu_stream.training.system import Options
 
 Transcripts = Annotated[
@@ -92,7 +92,7 @@ class Study:
     def _graph_without(self, examples: Sequence[Example]) -> Engine:
         unseen = {example.text for example in examples}
         corpus = replace(self.corpus, train=[e for e in self.corpus.train if e.text not in unseen])
-        augmenter, _ = prepare(Job(corpus, self.lang), Options())
+        augmenter, _ = prepare(TrainingJob(corpus, self.lang), Options())
         return Engine.for_domain(
             find_model(self.lang), domain_ngrams(augmenter), augmenter.setup.slots, self.lang
         )
@@ -102,8 +102,8 @@ class Study:
         return bool(self.spoken or self.transcripts or self.recordings)
 
     @cached_property
-    def manual_job(self) -> Job:
-        job = Job(self.corpus, self.lang, settings=self.settings, graph=self.graph)
+    def manual_job(self) -> TrainingJob:
+        job = TrainingJob(self.corpus, self.lang, settings=self.settings, graph=self.graph)
         if not self.taught:
             return job
         from recipes.teacher import taught  # only this step needs transformers
@@ -111,7 +111,7 @@ class Study:
         return replace(job, taught=taught(job, self.taught, self.folder / "taught.npz", self.teacher_epochs))
 
     @cached_property
-    def asr_job(self) -> Job:
+    def asr_job(self) -> TrainingJob:
         train, dev = (self.stock(split) + self.under_graph(split) for split in ("train", "dev"))
         return replace(self.manual_job, asr_train=train, asr_dev=dev)
 

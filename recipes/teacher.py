@@ -13,14 +13,14 @@ from transformers import AutoModel, AutoTokenizer
 
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.commands.train import progress_bar
-from slu_stream.features.lexical import Sentence
-from slu_stream.tagging.decoding import decode
-from slu_stream.tagging.labels import Reading, by_length
+from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.features.lexical import Sentence
+from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.compact import cross_entropy, targets
 from slu_stream.training.compact_network import SharedOutput, intent_parts, tag_parts
 from slu_stream.training.language import load_pack
-from slu_stream.training.preparation import Job
+from slu_stream.training.preparation import TrainingJob
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, System, mixed_precision
 from slu_stream.training.trainer import train_system
@@ -82,8 +82,8 @@ class Teacher(System):
             cross_entropy(tags, wanted_tags) + cross_entropy(intents, wanted_intents)
         ) / self.options.batch_size
 
-    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
-        def read_batch(batch: Sequence[Sentence]) -> list[Reading]:
+    def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
+        def read_batch(batch: Sequence[Sentence]) -> list[Prediction]:
             tags, intents = (scores.softmax(dim=-1).numpy() for scores in self(batch))
             return decode(
                 self.setup.labels, self.setup.labels.legal, tags, intents, np.ones(len(batch), np.float32)
@@ -130,7 +130,7 @@ def made_up_sentences(augmenter: Augmenter, rng: Random) -> Iterator[tuple[str, 
             yield tuple(tokens)
 
 
-def taught(job: Job, count: int, path: Path, epochs: int = 6) -> list[Sample]:
+def taught(job: TrainingJob, count: int, path: Path, epochs: int = 6) -> list[Sample]:
     """`count` teacher-labelled sentences, kept in `path` for the next run. All derive from train."""
     if not path.exists():
         with progress_bar() as progress:

@@ -18,7 +18,7 @@ from slu_stream.asr.engine import Decoder, Engine
 from slu_stream.audio.files import read_samples
 from slu_stream.corpus import Example
 from slu_stream.errors import SluError
-from slu_stream.text import speak
+from slu_stream.languages import speak
 
 Audio = Callable[[Example], Samples]
 

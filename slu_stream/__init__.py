@@ -15,9 +15,9 @@ from slu_stream.slots import Context
 
 if TYPE_CHECKING:
     from slu_stream import values
-    from slu_stream.asr.endpoint import Pauses
-    from slu_stream.listener import Listener, settled
     from slu_stream.model import Model, load
+    from slu_stream.streaming.endpoint import Pauses
+    from slu_stream.streaming.listener import Listener, settled
 
 __all__ = [
     "Concept",
@@ -39,11 +39,11 @@ __all__ = [
 
 # These bring in numpy, ONNX Runtime or Vosk, so they are imported when first asked for.
 _HOMES = {
-    "Listener": "listener",
-    "settled": "listener",
+    "Listener": "streaming.listener",
+    "settled": "streaming.listener",
     "Model": "model",
     "load": "model",
-    "Pauses": "asr.endpoint",
+    "Pauses": "streaming.endpoint",
 }
 
 

@@ -14,15 +14,15 @@ from typing import NamedTuple
 import numpy as np
 
 import slu_stream
-from slu_stream.asr.endpoint import Pauses
 from slu_stream.audio.blocks import Samples
 from slu_stream.audio.files import open_audio
 from slu_stream.audio.recordings import Recording
 from slu_stream.errors import InputError, SluError
 from slu_stream.frames import Event, Frame
-from slu_stream.listener import Listener, settled
 from slu_stream.model import Model
 from slu_stream.slots import Context
+from slu_stream.streaming.endpoint import Pauses
+from slu_stream.streaming.listener import Listener, settled
 
 _UNDATED = Context(now=None)
 _USUAL_PAUSES = Pauses()

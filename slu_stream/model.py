@@ -9,15 +9,15 @@ from pathlib import Path
 from types import EllipsisType
 from typing import TYPE_CHECKING
 
-from slu_stream.asr.endpoint import Pauses
+from slu_stream.bundle import Bundle
 from slu_stream.frames import Frame, Hypothesis
 from slu_stream.slots import Context, Slot
-from slu_stream.tagging.bundle import Bundle
-from slu_stream.understanding import Understanding
+from slu_stream.streaming.endpoint import Pauses
+from slu_stream.understanding.pipeline import Understanding
 
 if TYPE_CHECKING:
-    from slu_stream.listener import Listener
-    from slu_stream.recognition import Recognition
+    from slu_stream.streaming.listener import Listener
+    from slu_stream.streaming.recognition import Recognition
 
 Location = str | os.PathLike[str]
 
@@ -89,7 +89,7 @@ class Model:
             recognition.stock()  # for the second look at open slots
 
     def _prepared(self) -> "Recognition":
-        from slu_stream.recognition import Recognition  # text alone needs no Vosk
+        from slu_stream.streaming.recognition import Recognition  # text alone needs no Vosk
 
         with self._lock:
             if self._recognition is None:
@@ -109,7 +109,7 @@ class Model:
         phrases: Sequence[str] = (),
     ) -> "Listener":
         """A listener for one audio stream. `phrases` are favoured when the recogniser is in doubt."""
-        from slu_stream.listener import Listener
+        from slu_stream.streaming.listener import Listener
 
         context = context or _NO_CONTEXT
         return Listener(

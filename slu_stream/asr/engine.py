@@ -17,8 +17,8 @@ from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.errors import SluError
 from slu_stream.frames import Word
+from slu_stream.languages import is_marker
 from slu_stream.slots import Slot
-from slu_stream.text import is_marker
 
 _DITHER = np.random.RandomState(0).randint(-1, 2, RATE).astype(np.int16)  # digital silence has no spectrum
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")  # what Vosk writes under a French LC_NUMERIC

@@ -9,8 +9,8 @@ from random import Random
 
 from slu_stream import values
 from slu_stream.asr.ngrams import END, START, Ngrams, advance, class_symbol, is_class
+from slu_stream.languages import tokenise
 from slu_stream.slots import Slot
-from slu_stream.text import tokenise
 
 WordIds = Callable[[str], int]
 """The recogniser's number for a word, or -1 where it cannot say the word."""

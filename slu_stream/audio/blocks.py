@@ -38,10 +38,10 @@ def _as_bytes(pcm: Pcm) -> bytes:
     return view.tobytes()
 
 
-class Blocker:
+class BlockResampler:
     """Cuts 16-bit mono PCM into 16 kHz blocks, which do not depend on how the bytes were chunked.
 
-    >>> blocker = Blocker(16000, block_size=4)
+    >>> blocker = BlockResampler(16000, block_size=4)
     >>> [len(block) for block in blocker.feed(bytes(21))], [len(block) for block in blocker.flush()]
     ([4, 4], [2])
     """

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from slu_stream.audio import RATE
-from slu_stream.audio.blocks import Blocker, Samples
+from slu_stream.audio.blocks import BlockResampler, Samples
 from slu_stream.audio.decoding import Audio, decode
 from slu_stream.audio.streams import open_stream
 from slu_stream.errors import InputError
@@ -48,6 +48,6 @@ def open_audio(
 def read_samples(path: str | PathLike[str], channel: int | None = None) -> Samples:
     """A whole file at 16 kHz."""
     with open_audio(path, channel) as audio:
-        blocker = Blocker(audio.rate, RATE)
+        blocker = BlockResampler(audio.rate, RATE)
         blocks = [block for chunk in audio.chunks for block in blocker.feed(chunk)] + blocker.flush()
     return np.concatenate(blocks) if blocks else np.zeros(0, np.int16)

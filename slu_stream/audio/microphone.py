@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from slu_stream.audio import RATE
-from slu_stream.audio.blocks import Blocker, Samples, to_int16
+from slu_stream.audio.blocks import BlockResampler, Samples, to_int16
 from slu_stream.errors import SluError
 
 MUTED = "the microphone gives pure silence; is it muted, or is this program not allowed to use it?"
@@ -108,7 +108,7 @@ class Microphone:
 
     def pieces(self, stopped: Callable[[], bool]) -> Iterator[Piece]:
         """All the sound until `stopped()`. If the device goes first, the last sound and then DeviceGone."""
-        blocker = Blocker(self.rate, round(RATE * _BLOCK_SECONDS))
+        blocker = BlockResampler(self.rate, round(RATE * _BLOCK_SECONDS))
         lost = False
         for data, gap in self._received(stopped):
             lost |= gap

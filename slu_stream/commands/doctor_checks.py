@@ -121,7 +121,7 @@ class _Exam:
         return self._loaded
 
     def bundles(self) -> Outcome:
-        from slu_stream.tagging.bundle import ready_made
+        from slu_stream.bundle import ready_made
 
         self._loaded = slu_stream.load(self._names, asr_model=self._asr_model)
         if self._names:

@@ -97,7 +97,7 @@ class Inputs:
         from slu_stream.batch import frames_of_file
         from slu_stream.commands.progress import bar, downloads
         from slu_stream.commands.view import terminal
-        from slu_stream.listener import merged
+        from slu_stream.streaming.listener import merged
 
         files = self._files_by_id(folder, lambda file: file.suffix.lower() in SUFFIXES)
         with downloads():

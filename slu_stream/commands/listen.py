@@ -11,7 +11,6 @@ from typing import Annotated
 import typer
 
 import slu_stream
-from slu_stream.asr.endpoint import Pauses
 from slu_stream.asr.store import find_model
 from slu_stream.audio.blocks import MAX_RATE, MIN_RATE
 from slu_stream.audio.files import RAW_SUFFIXES, SUFFIXES
@@ -28,6 +27,7 @@ from slu_stream.errors import SluError
 from slu_stream.formats.lines import is_stdin
 from slu_stream.formats.output import open_output
 from slu_stream.formats.writers import Writer, format_for
+from slu_stream.streaming.endpoint import Pauses
 
 _SIDES = {"left": 0, "right": 1}
 _CLUSTER_AT_ONCE = 1000

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 import slu_stream
-from slu_stream.asr.endpoint import Pauses
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.audio.microphone import MUTED, DeviceGone, Microphone, choose, input_devices
@@ -19,7 +18,8 @@ from slu_stream.commands.messages import say
 from slu_stream.commands.process import Stop, only_our_messages
 from slu_stream.commands.progress import downloads
 from slu_stream.formats.writers import json_line
-from slu_stream.listener import Listener
+from slu_stream.streaming.endpoint import Pauses
+from slu_stream.streaming.listener import Listener
 
 _MUTED_SECONDS = 5
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from slu_stream.asr.endpoint import Pauses
+from slu_stream.streaming.endpoint import Pauses
 
 USUAL = Pauses()
 """The defaults, as in `long_pause: LongPause = USUAL.long`."""

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 import slu_stream
-from slu_stream.asr.endpoint import Pauses
 from slu_stream.audio.blocks import MAX_RATE, MIN_RATE
 from slu_stream.commands import options, pauses, progress
 from slu_stream.errors import needs_extra
 from slu_stream.server.settings import CALLS_PER_CORE, Settings, cores
+from slu_stream.streaming.endpoint import Pauses
 
 _USUAL = Settings()
 

@@ -15,7 +15,7 @@ from slu_stream.commands.view import terminal
 from slu_stream.corpus import Corpus
 from slu_stream.errors import SluError, needs_extra
 from slu_stream.formats import read_corpus, read_hypotheses
-from slu_stream.tagging.loading import TAGGERS
+from slu_stream.taggers.loading import TAGGERS
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def _report_unsayable(corpus: Corpus, lang: str, asr_model: Path | None) -> None
         return
     from slu_stream.asr.engine import Engine
     from slu_stream.asr.graph import unsayable_notice
-    from slu_stream.text import tokenise
+    from slu_stream.languages import tokenise
 
     words = {token for example in corpus.train for token in tokenise(example.text, lang)}
     if notice := unsayable_notice(words, corpus.slots, lang, Engine(model).word_id):
@@ -93,14 +93,14 @@ def command(
         corpus = _read(source, format, language, slots, seed)
         import onnx  # noqa: F401  the export needs it: fail now, not after training
 
-        from slu_stream.training.preparation import Job
+        from slu_stream.training.preparation import TrainingJob
         from slu_stream.training.trainer import train
 
     lang = language or corpus.language or "en"
     heard_train, heard_dev = (
         [h for path in paths or () for h in read_hypotheses(path)] for paths in (asr_train, asr_dev)
     )
-    job = Job(
+    job = TrainingJob(
         corpus,
         lang,
         arch,

@@ -9,15 +9,15 @@ from slu_stream.domain.document import unknown
 from slu_stream.domain.inventory import gather_lists, gather_slots
 from slu_stream.domain.markup import to_example
 from slu_stream.domain.sampling import Sampler
-from slu_stream.domain.source import Source
+from slu_stream.domain.source import DomainFile
 from slu_stream.domain.templates import Pattern, Templates, pattern_of
 from slu_stream.errors import SluError
-from slu_stream.text import LANGUAGES
+from slu_stream.languages import LANGUAGES
 
 log = logging.getLogger("slu_stream")
 
 
-def generate(source: Source, seed: int, size: int, language: str | None) -> Corpus:
+def generate(source: DomainFile, seed: int, size: int, language: str | None) -> Corpus:
     language = _language(source, language)
     templates = Templates(source.rules)
     intents = {intent: list(map(templates.parse, lines)) for intent, lines in source.templates.items()}
@@ -53,7 +53,7 @@ def _repeated(pattern: Pattern) -> list[str]:
     return [name for name, count in pattern.most.items() if count > 1]
 
 
-def _language(source: Source, asked: str | None) -> str:
+def _language(source: DomainFile, asked: str | None) -> str:
     stated = source.language
     if stated is None:
         if asked not in (None, *LANGUAGES):

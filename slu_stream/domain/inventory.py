@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from slu_stream.domain.document import Line, closest, unknown
-from slu_stream.domain.source import Source
+from slu_stream.domain.source import DomainFile
 from slu_stream.domain.templates import Blank
+from slu_stream.languages import tokenise
 from slu_stream.slots import ListedValue, Slot
-from slu_stream.text import tokenise
 
 _RANGE = re.compile(r"(\d{1,9})\.\.(\d{1,9})(?:,\d+)?")  # hassil's {1..10:slot}
 
@@ -40,7 +40,7 @@ class _Values:
         return tuple(ListedValue(value, tuple(aliases)) for value, aliases in self._aliases.items())
 
 
-def gather_lists(source: Source, uses: Mapping[Blank, Line], language: str) -> dict[str, Slot]:
+def gather_lists(source: DomainFile, uses: Mapping[Blank, Line], language: str) -> dict[str, Slot]:
     """Everything that values are drawn from, by name."""
     lists = dict(source.slots)
     for blank, line in uses.items():
@@ -69,7 +69,7 @@ def gather_lists(source: Source, uses: Mapping[Blank, Line], language: str) -> d
     return lists
 
 
-def _declared_values(name: str, slot: Slot, source: Source, language: str) -> _Values:
+def _declared_values(name: str, slot: Slot, source: DomainFile, language: str) -> _Values:
     known = _Values(language)
     for listed in slot.values:
         known.add(listed.value, listed.say)
@@ -84,7 +84,7 @@ def _declared_values(name: str, slot: Slot, source: Source, language: str) -> _V
 
 
 def _learn_values(
-    source: Source, lists: Mapping[str, Slot], known: dict[str, _Values], language: str
+    source: DomainFile, lists: Mapping[str, Slot], known: dict[str, _Values], language: str
 ) -> None:
     """Add the values that examples and Rasa's tables show. Stated meanings go in before bare words."""
     synonyms = _Values(language)

@@ -18,7 +18,7 @@ _MENTION = re.compile(
 _BROKEN = re.compile(r"\]\s*[({]|\[[^\]]*$|^[^\[]*\]")
 
 
-class Mention(NamedTuple):
+class Filled(NamedTuple):
     """Words that fill a slot."""
 
     slot: str
@@ -27,7 +27,7 @@ class Mention(NamedTuple):
     source: str | None = None  # the list that the slot's values come from, if it has another name
 
 
-Sentence = list[str | Mention]
+Pieces = list[str | Filled]
 
 
 def check_length(line: Line) -> None:
@@ -35,9 +35,9 @@ def check_length(line: Line) -> None:
         line.fail(f"this line is longer than {MAX_LENGTH:,} characters; split it")
 
 
-def parse(line: Line) -> Sentence:
+def parse(line: Line) -> Pieces:
     check_length(line)
-    pieces: Sentence = []
+    pieces: Pieces = []
     position = 0
     for match in _MENTION.finditer(line.text):
         pieces += [line.text[position : match.start()], _mention(match, line)]
@@ -48,12 +48,12 @@ def parse(line: Line) -> Sentence:
     return pieces
 
 
-def _mention(match: re.Match[str], line: Line) -> Mention:
+def _mention(match: re.Match[str], line: Line) -> Filled:
     text = match["text"].strip()
     if not text or not (match["name"] or match["json"]).strip():
         line.fail(f"{match[0]} lacks its words or its slot; write it as [words](slot)")
     if match["name"]:
-        return Mention(match["name"].strip(), text, (match["value"] or "").strip() or None)
+        return Filled(match["name"].strip(), text, (match["value"] or "").strip() or None)
     try:
         fields = json.loads(match["json"], parse_int=str, parse_float=str)
         fields = fields[0] if isinstance(fields, list) else fields  # a word can fill only one slot
@@ -62,10 +62,10 @@ def _mention(match: re.Match[str], line: Line) -> Mention:
         line.fail(f'cannot read {match["json"]}; write it as {{"entity": "city", "role": "to"}}')
     if value is not None and not isinstance(value, str):
         value = json.dumps(value)
-    return Mention(f"{entity}.{role}", text, value, entity) if role else Mention(entity, text, value)
+    return Filled(f"{entity}.{role}", text, value, entity) if role else Filled(entity, text, value)
 
 
-def to_example(id: str, intent: str, pieces: Iterable[str | Mention]) -> Example:
+def to_example(id: str, intent: str, pieces: Iterable[str | Filled]) -> Example:
     """Words end at a slot's edges, but letters stuck to its end stay with it, as in `[room](thing)s`."""
     words: list[str] = []
     spans: list[Span] = []

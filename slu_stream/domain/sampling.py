@@ -5,7 +5,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from slu_stream import values
-from slu_stream.domain.markup import Mention, Sentence
+from slu_stream.domain.markup import Filled, Pieces
 from slu_stream.domain.templates import Blank, Pattern
 from slu_stream.slots import Slot
 
@@ -32,7 +32,7 @@ class Sampler:
         self._branches: dict[Pattern, _Deck[Pattern | Blank | str]] = {}
         self._sayings: dict[Blank, _Deck[tuple[str, str]]] = {}
 
-    def sample(self, intents: Mapping[str, Sequence[Pattern]], size: int) -> Iterator[tuple[str, Sentence]]:
+    def sample(self, intents: Mapping[str, Sequence[Pattern]], size: int) -> Iterator[tuple[str, Pieces]]:
         """About `size` sentences with their intents, and more if some pattern or value is still unseen."""
         weights = {intent: _weight(patterns) for intent, patterns in intents.items()}
         total = sum(weights.values())
@@ -52,13 +52,13 @@ class Sampler:
                 yield intent, list(self._expand(pattern, blank))
                 wanted = False
 
-    def _sentence(self, pattern: Pattern) -> Sentence:
+    def _sentence(self, pattern: Pattern) -> Pieces:
         """One that says something, if a few tries find it: every part may be optional."""
         tries = (list(self._expand(pattern, None)) for _ in range(20))
-        spoken = (pieces for pieces in tries if any(isinstance(p, Mention) or p.strip() for p in pieces))
+        spoken = (pieces for pieces in tries if any(isinstance(p, Filled) or p.strip() for p in pieces))
         return next(spoken, [])
 
-    def _expand(self, part: Pattern | Blank | str, wanted: Blank | None) -> Iterator[str | Mention]:
+    def _expand(self, part: Pattern | Blank | str, wanted: Blank | None) -> Iterator[str | Filled]:
         if isinstance(part, str):
             yield part
         elif isinstance(part, Blank):
@@ -78,15 +78,15 @@ class Sampler:
             self._branches[pattern] = _Deck(parts, self._rng)
         return [self._branches[pattern].draw()]
 
-    def _fill(self, blank: Blank) -> Mention:
+    def _fill(self, blank: Blank) -> Filled:
         slot = self._lists[blank.source]
         if blank not in self._sayings:
             ways = [(text, item.value) for item in slot.values for text in (item.value, *item.say)]
             spoken = [(text, value) for text, value in ways if any(map(str.isalnum, text))]
             self._sayings[blank] = _Deck(spoken or ways, self._rng)
         if slot.type and (not slot.values or self._rng.random() > _LISTED_SHARE):
-            return Mention(blank.slot, " ".join(values.say(slot, self._language, self._rng)))
-        return Mention(blank.slot, *self._sayings[blank].draw())
+            return Filled(blank.slot, " ".join(values.say(slot, self._language, self._rng)))
+        return Filled(blank.slot, *self._sayings[blank].draw())
 
 
 def _weight(patterns: Sequence[Pattern]) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from slu_stream.domain import markup
 from slu_stream.domain.declarations import read_slot
 from slu_stream.domain.document import Line, Part, load
-from slu_stream.domain.markup import Mention, Sentence
+from slu_stream.domain.markup import Filled, Pieces
 from slu_stream.slots import Slot
 
 _RASA_KINDS = ("intent", "synonym", "lookup", "regex")
@@ -18,16 +18,16 @@ class Written(NamedTuple):
     """An example sentence."""
 
     intent: str
-    pieces: Sentence
+    pieces: Pieces
     line: Line
 
     @property
-    def mentions(self) -> list[Mention]:
-        return [piece for piece in self.pieces if isinstance(piece, Mention)]
+    def mentions(self) -> list[Filled]:
+        return [piece for piece in self.pieces if isinstance(piece, Filled)]
 
 
 @dataclass(slots=True)
-class Source:
+class DomainFile:
     language: Line | None = None
     examples: list[Written] = field(default_factory=list)
     templates: dict[str, list[Line]] = field(default_factory=dict)  # by intent
@@ -37,11 +37,11 @@ class Source:
     synonyms: dict[str, list[str]] = field(default_factory=dict)  # Rasa's, by value, for any entity
     lookups: dict[str, list[str]] = field(default_factory=dict)  # Rasa's, by entity
 
-    def mentions(self) -> Iterator[tuple[Mention, Line]]:
+    def mentions(self) -> Iterator[tuple[Filled, Line]]:
         return ((mention, example.line) for example in self.examples for mention in example.mentions)
 
 
-def read_source(path: str | PathLike[str]) -> Source:
+def read_source(path: str | PathLike[str]) -> DomainFile:
     root = load(path)
     sections = root.entries()
     if "nlu" in sections:
@@ -56,11 +56,11 @@ def read_source(path: str | PathLike[str]) -> Source:
     return source
 
 
-def _domain(sections: dict[str, Part]) -> Source:
+def _domain(sections: dict[str, Part]) -> DomainFile:
     def section(name: str) -> dict[str, Part]:
         return sections[name].entries() if name in sections else {}
 
-    source = Source(declared_at=section("slots"))
+    source = DomainFile(declared_at=section("slots"))
     source.slots = {name: read_slot(part) for name, part in source.declared_at.items()}
     source.rules = {name: part.line() for name, part in section("rules").items()}
     for intent, part in section("intents").items():
@@ -73,8 +73,8 @@ def _domain(sections: dict[str, Part]) -> Source:
     return source
 
 
-def _rasa(nlu: Part) -> Source:
-    source = Source()
+def _rasa(nlu: Part) -> DomainFile:
+    source = DomainFile()
     for item in nlu.items():
         fields = item.entries((*_RASA_KINDS, "examples", "metadata"))
         kinds = [kind for kind in _RASA_KINDS if kind in fields]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from slu_stream.domain.document import Line, unknown
-from slu_stream.domain.markup import Mention, Sentence, check_length
+from slu_stream.domain.markup import Filled, Pieces, check_length
 from slu_stream.errors import needs_extra
 
 with needs_extra("train"):
@@ -63,9 +63,9 @@ def combine(kind: Literal["all", "any_order", "one"], parts: Sequence[Pattern | 
     return Pattern(kind, tuple(parts), blanks, always, most, longest, depth, choices)
 
 
-def pattern_of(sentence: Sentence) -> Pattern:
+def pattern_of(sentence: Pieces) -> Pattern:
     """An example as a template for the same sentence with other values."""
-    parts = [Blank(p.slot, p.source or p.slot) if isinstance(p, Mention) else p for p in sentence]
+    parts = [Blank(p.slot, p.source or p.slot) if isinstance(p, Filled) else p for p in sentence]
     return combine("all", parts)
 
 

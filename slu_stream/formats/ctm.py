@@ -8,7 +8,7 @@ from typing import Any
 
 from slu_stream.formats.lines import Lines
 from slu_stream.formats.records import BadRecord, Record, Records, brief, checked_confidence
-from slu_stream.text import is_marker
+from slu_stream.languages import is_marker
 
 LONGEST_TURN = 30.0  # seconds; a recording that is no longer than this is one utterance
 PAUSE = 1.0  # seconds of silence that end a turn in a longer recording

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from slu_stream.formats.lines import NOT_UTF8, is_undecoded
 from slu_stream.frames import MAX_WORDS, Hypothesis, Word
-from slu_stream.text import is_marker
+from slu_stream.languages import is_marker
 
 MAX_WORD_LENGTH = 1000
 TEXT_KEYS = ("text", "transcript", "transcription", "sentence", "utterance", "hypothesis", "hyp", "utt")

@@ -14,7 +14,7 @@ class Edit(Enum):
     INSERTION = "insert"
 
 
-class Step(NamedTuple):
+class AlignedPair(NamedTuple):
     edit: Edit
     reference: int | None  # a position in the reference; None for an insertion
     hypothesis: int | None  # None for a deletion
@@ -29,7 +29,7 @@ class Edits(NamedTuple):
     insertions: int = 0
 
     @classmethod
-    def of(cls, steps: Iterable[Step]) -> "Edits":
+    def of(cls, steps: Iterable[AlignedPair]) -> "Edits":
         edits = [step.edit for step in steps]
         return cls(*map(edits.count, Edit))
 
@@ -42,7 +42,7 @@ class Edits(NamedTuple):
         return self.hits + self.substitutions + self.deletions
 
 
-def align(reference: Sequence[Hashable], hypothesis: Sequence[Hashable]) -> list[Step]:
+def align(reference: Sequence[Hashable], hypothesis: Sequence[Hashable]) -> list[AlignedPair]:
     """Each edit costs 1.
 
     >>> [step.edit.name for step in align(["from", "to"], ["from", "day", "to"])]
@@ -56,5 +56,5 @@ def align(reference: Sequence[Hashable], hypothesis: Sequence[Hashable]) -> list
         for offset in range(max(block.src_end - block.src_start, block.dest_end - block.dest_start)):
             source = None if edit is Edit.INSERTION else block.src_start + offset
             target = None if edit is Edit.DELETION else block.dest_start + offset
-            steps.append(Step(edit, source, target))
+            steps.append(AlignedPair(edit, source, target))
     return steps

@@ -8,15 +8,15 @@ from itertools import groupby
 
 from slu_stream.corpus import Example, Span
 from slu_stream.frames import Word
-from slu_stream.scoring.alignment import Edit, Step, align
-from slu_stream.text import Spoken, readings, speak
+from slu_stream.languages import Spoken, readings, speak
+from slu_stream.scoring.alignment import AlignedPair, Edit, align
 
 
 @dataclass(frozen=True)
 class Hearing:
     said: Spoken
     heard: Spoken
-    steps: list[Step]  # over their tokens
+    steps: list[AlignedPair]  # over their tokens
 
     @classmethod
     def of(cls, said: Sequence[Word], heard: Sequence[Word], lang: str) -> "Hearing":

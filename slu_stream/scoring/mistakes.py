@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from slu_stream.scoring.alignment import Edit, Step
+from slu_stream.scoring.alignment import AlignedPair, Edit
 from slu_stream.scoring.scores import Score
-from slu_stream.scoring.turns import Item, Turn
+from slu_stream.scoring.turns import ScoredConcept, Turn
 
 Cause = Literal["recogniser", "tagger", "unknown", "missing"]
 CAUSES: dict[Cause, str] = {
@@ -90,7 +90,7 @@ def _commonest(counts: Counter[tuple[str | None, str | None]]) -> list[Confusion
     return [Confusion(*pair, times) for pair, times in counts.most_common()]
 
 
-def _items(turn: Turn, step: Step) -> tuple[Item | None, Item | None]:
+def _items(turn: Turn, step: AlignedPair) -> tuple[ScoredConcept | None, ScoredConcept | None]:
     return (
         None if step.reference is None else turn.expected[step.reference],
         None if step.hypothesis is None else turn.found[step.hypothesis],
@@ -122,7 +122,7 @@ def _mistakes(turn: Turn, twin: Turn | None) -> Iterator[Mistake]:
             yield Mistake("insertion", None, _shown(got, not got.text), cause)
 
 
-def _signature(turn: Turn, step: Step) -> int | str:
+def _signature(turn: Turn, step: AlignedPair) -> int | str:
     """The reference concept that went wrong, or the name that was inserted."""
     return turn.found[step.hypothesis or 0].name if step.reference is None else step.reference
 
@@ -136,10 +136,10 @@ def _cause(turn: Turn, is_taggers: bool) -> Cause:
     return "tagger" if is_taggers or is_well_heard else "recogniser"
 
 
-def _is_near_misheard(turn: Turn, wanted: Item | None, got: Item | None) -> bool:
+def _is_near_misheard(turn: Turn, wanted: ScoredConcept | None, got: ScoredConcept | None) -> bool:
     hearing = turn.hearing
 
-    def covers(item: Item | None, owners: list[int], token: int | None) -> bool:
+    def covers(item: ScoredConcept | None, owners: list[int], token: int | None) -> bool:
         return item is not None and token is not None and item.span[0] <= owners[token] < item.span[1]
 
     places = [
@@ -152,7 +152,7 @@ def _is_near_misheard(turn: Turn, wanted: Item | None, got: Item | None) -> bool
     return any(step.edit is not Edit.HIT for step in near)
 
 
-def _shown(item: Item, as_value: bool) -> str:
+def _shown(item: ScoredConcept, as_value: bool) -> str:
     return (
         f"{item.name} = {'null' if item.value is None else item.value}"
         if as_value

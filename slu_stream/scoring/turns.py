@@ -9,12 +9,12 @@ import orjson
 
 from slu_stream.corpus import Example, Span, spans_of, tags_of
 from slu_stream.frames import Frame
-from slu_stream.scoring.alignment import Edit, Edits, Step, align
+from slu_stream.languages import tokenise
+from slu_stream.scoring.alignment import AlignedPair, Edit, Edits, align
 from slu_stream.scoring.hearing import Hearing, letters_in
-from slu_stream.text import tokenise
 
 
-class Item(NamedTuple):
+class ScoredConcept(NamedTuple):
     """A concept on either side, as it is compared."""
 
     name: str
@@ -38,10 +38,10 @@ class Turn:
     reference: Example
     frame: Frame | None  # None where the system gave no answer
     hearing: Hearing
-    expected: list[Item]
-    found: list[Item]
-    names: list[Step]  # the concepts aligned by name, for CER
-    contents: list[Step]  # by name and value, for CVER
+    expected: list[ScoredConcept]
+    found: list[ScoredConcept]
+    names: list[AlignedPair]  # the concepts aligned by name, for CER
+    contents: list[AlignedPair]  # by name and value, for CVER
     matches: Matches
     is_right: bool  # the whole frame
 
@@ -77,8 +77,10 @@ def compare(reference: Example, frame: Frame | None, valued: Collection[str], la
     words = frame.words if frame else ()
     hearing = Hearing.of(reference.words, words, lang)
 
-    def item(name: str, span: tuple[int, int], text: str, value: Any, spoken: str) -> Item:
-        return Item(name, span, text, value, spoken, _comparable(value) if name in valued else spoken or text)
+    def item(name: str, span: tuple[int, int], text: str, value: Any, spoken: str) -> ScoredConcept:
+        return ScoredConcept(
+            name, span, text, value, spoken, _comparable(value) if name in valued else spoken or text
+        )
 
     expected = [
         item(name, (start, end), _text(reference, start, end), value, letters_in(hearing.said, start, end))
@@ -123,11 +125,11 @@ def _text(example: Example, start: int, end: int) -> str:
     return " ".join([word.word for word in example.words[start:end]])
 
 
-def _keys(items: Sequence[Item], field: str) -> list[tuple[str, Hashable]]:
+def _keys(items: Sequence[ScoredConcept], field: str) -> list[tuple[str, Hashable]]:
     return [(item.name, getattr(item, field)) for item in items]
 
 
-def _chunks(items: Sequence[Item], length: int) -> list[tuple[str, Hashable]]:
+def _chunks(items: Sequence[ScoredConcept], length: int) -> list[tuple[str, Hashable]]:
     """The concepts as a tag for each word can hold them: of two that share "ua270", the first keeps it."""
     tags = tags_of((Span(item.name, *item.span) for item in items), length)
     return [(span.name, (span.start, span.end)) for span in spans_of(tags)]
@@ -152,7 +154,7 @@ def _comparable(value: Any) -> Hashable:
     return str(value) if isinstance(value, bool) else value
 
 
-def _align_unordered(reference: Sequence[Hashable], hypothesis: Sequence[Hashable]) -> list[Step]:
+def _align_unordered(reference: Sequence[Hashable], hypothesis: Sequence[Hashable]) -> list[AlignedPair]:
     """The fewest edits in any order: pair what is equal, then what has the same name, then what is left."""
     spare = dict(enumerate(hypothesis))
     partners: dict[int, int] = {}
@@ -165,7 +167,9 @@ def _align_unordered(reference: Sequence[Hashable], hypothesis: Sequence[Hashabl
     steps = []
     for index, key in enumerate(reference):
         if (partner := partners.get(index)) is None:
-            steps.append(Step(Edit.DELETION, index, None))
+            steps.append(AlignedPair(Edit.DELETION, index, None))
         else:
-            steps.append(Step(Edit.HIT if hypothesis[partner] == key else Edit.SUBSTITUTION, index, partner))
-    return steps + [Step(Edit.INSERTION, None, place) for place in spare]
+            steps.append(
+                AlignedPair(Edit.HIT if hypothesis[partner] == key else Edit.SUBSTITUTION, index, partner)
+            )
+    return steps + [AlignedPair(Edit.INSERTION, None, place) for place in spare]

@@ -5,11 +5,11 @@ from typing import Any
 from uuid import uuid4
 
 from slu_stream.frames import Event, Frame, Signal, Word
-from slu_stream.listener import Listener, settled
 from slu_stream.model import Model
 from slu_stream.server.messages import Config
 from slu_stream.server.settings import Settings
 from slu_stream.slots import Context
+from slu_stream.streaming.listener import Listener, settled
 
 
 class Call:

@@ -72,7 +72,7 @@ class Capacity:
         self.settings = settings
         self.workers = Workers(settings.threads)
         self.max_calls = settings.max_calls or CALLS_PER_CORE * settings.threads
-        self.lines: set[Line] = set()
+        self.lines: set[CallSlot] = set()
         self.stopped: float | None = None  # when the server was told to stop
 
     def calls(self) -> int:
@@ -87,8 +87,8 @@ class Capacity:
         return "full" if crowded or self.workers.load() > MAX_LOAD else "ok"
 
     @contextmanager
-    def line(self) -> Iterator["Line"]:
-        line = Line(self)
+    def line(self) -> Iterator["CallSlot"]:
+        line = CallSlot(self)
         self.lines.add(line)
         try:
             yield line
@@ -101,7 +101,7 @@ class Capacity:
             line.hurry()
 
 
-class Line:
+class CallSlot:
     """One connection's share of the server."""
 
     def __init__(self, capacity: Capacity) -> None:

@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass, field
 
-from slu_stream.asr.endpoint import Pauses
 from slu_stream.slots import Context
+from slu_stream.streaming.endpoint import Pauses
 
 MAX_MESSAGE = 1 << 20  # bytes, as in vosk-server
 MAX_PHRASES = 1000  # in a phrase list, and in a context's values

@@ -9,10 +9,10 @@ from wyoming.audio import AudioChunk, AudioChunkConverter
 from slu_stream.audio.blocks import check_rate, to_int16
 from slu_stream.errors import SluError
 from slu_stream.frames import Event, Frame, Hypothesis
-from slu_stream.listener import Listener, settled
 from slu_stream.model import Model
 from slu_stream.server.messages import read_context, read_object, read_texts
 from slu_stream.server.settings import MAX_PHRASE_LENGTH, MAX_PHRASES, MAX_UTTERANCE, Settings
+from slu_stream.streaming.listener import Listener, settled
 
 
 class Transcription:

@@ -17,7 +17,7 @@ from slu_stream.errors import SluError
 from slu_stream.model import Model
 from slu_stream.server.access import has_token, origin_allowed
 from slu_stream.server.call import Call
-from slu_stream.server.capacity import LAST_WAIT, Capacity, Line
+from slu_stream.server.capacity import LAST_WAIT, CallSlot, Capacity
 from slu_stream.server.messages import CONTEXT_KEYS, explain, read_context, read_object
 from slu_stream.server.settings import MAX_MESSAGE
 
@@ -68,7 +68,9 @@ def _screen(capacity: Capacity, connection: ServerConnection, request: Request) 
 
 
 class _Conversation:
-    def __init__(self, model: Model, capacity: Capacity, connection: ServerConnection, line: Line) -> None:
+    def __init__(
+        self, model: Model, capacity: Capacity, connection: ServerConnection, line: CallSlot
+    ) -> None:
         self._settings, self._connection, self._line = capacity.settings, connection, line
         self._call = Call(model, self._settings)
 

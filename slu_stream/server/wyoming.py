@@ -15,7 +15,7 @@ from wyoming.ping import Ping, Pong
 
 from slu_stream.errors import SluError
 from slu_stream.model import Model
-from slu_stream.server.capacity import LAST_WAIT, Capacity, Line
+from slu_stream.server.capacity import LAST_WAIT, CallSlot, Capacity
 from slu_stream.server.messages import explain, read_context, read_object
 from slu_stream.server.settings import MAX_MESSAGE
 from slu_stream.server.transcription import Transcription
@@ -91,7 +91,7 @@ class _Conversation:
         model: Model,
         capacity: Capacity,
         description: info.Info,
-        line: Line,
+        line: CallSlot,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
     ) -> None:

@@ -8,7 +8,7 @@ from random import Random
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Levenshtein
 
-from slu_stream.text.phrases import PHRASES
+from slu_stream.languages.phrases import PHRASES
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample, follow
 
@@ -29,7 +29,7 @@ class SimulatedRecogniser:
     def __init__(self, lang: str, train: Sequence[Sample], pairs: Iterable[tuple[Sample, Sample]]) -> None:
         """`pairs` are sentences as they were said and as a real recogniser heard them."""
         own = sorted({token for sample in train for token in sample.tokens})
-        self._phantoms = sorted(PHRASES[lang].phantoms)
+        self._noise_words = sorted(PHRASES[lang].noise_words)
         self._vocabularies = [
             (words, list(map(_sound, words))) for words in (load_pack(lang).words[:_VOCABULARY], own)
         ]
@@ -97,7 +97,7 @@ class SimulatedRecogniser:
             return 1, (ahead[:1], [self._confidence(True, rng)])
         kind = rng.random()
         if kind < 0.1:
-            return 0, ([rng.choice(self._phantoms)], [self._confidence(False, rng)])
+            return 0, ([rng.choice(self._noise_words)], [self._confidence(False, rng)])
         if kind < (0.35 if len(ahead[0]) < 4 else 0.13):
             return 1, ((), ())
         size = 2 if kind > 0.85 and len(ahead) > 1 else 1

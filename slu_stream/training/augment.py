@@ -6,14 +6,14 @@ from functools import cached_property
 from random import Random
 
 from slu_stream.corpus import Example
-from slu_stream.text import readings
-from slu_stream.text.phrases import PHRASES
+from slu_stream.languages import readings
+from slu_stream.languages.phrases import PHRASES
 from slu_stream.training.asr_errors import SimulatedRecogniser
 from slu_stream.training.negatives import Negatives
 from slu_stream.training.samples import Sample, spoken_sample
 from slu_stream.training.swapping import Swapper
 from slu_stream.training.system import Options, Setup
-from slu_stream.training.talk import Talker
+from slu_stream.training.talk import Rephraser
 
 
 class Augmenter:
@@ -34,8 +34,8 @@ class Augmenter:
         return Swapper(self.setup)
 
     @cached_property
-    def talker(self) -> Talker:
-        return Talker(self.setup, self.swapper)
+    def rephraser(self) -> Rephraser:
+        return Rephraser(self.setup, self.swapper)
 
     @cached_property
     def negatives(self) -> Negatives:
@@ -75,7 +75,7 @@ class Augmenter:
             if not sample.spans and sample.tokens[-1] in PHRASES[self._lang].dangling:
                 sample = replace(sample, in_domain=False)  # "show me the" asks for nothing yet
         elif rng.random() < options.talk:
-            sample = self.talker.talk(sample, rng)
+            sample = self.rephraser.talk(sample, rng)
         return sample
 
     def _spell_code(self, sample: Sample, rng: Random) -> Sample:

@@ -7,11 +7,13 @@ import numpy as np
 import torch
 
 from slu_stream.frames import Word
-from slu_stream.meaning import Interpreter, Meaning, Mention
-from slu_stream.tagging.confidence import UNCALIBRATED, Evidence
-from slu_stream.text import Spoken
+from slu_stream.labels import Mention
+from slu_stream.languages import Spoken
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import System
+from slu_stream.understanding.confidence import UNCALIBRATED, Evidence
+from slu_stream.understanding.interpreter import Interpreter
+from slu_stream.understanding.mentions import Meaning
 
 _PULL = 2.0  # towards the network's own probabilities, which is all that a tiny dev set can go by
 

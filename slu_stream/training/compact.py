@@ -13,12 +13,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from slu_stream.features.categories import Gazetteer, kind_of
-from slu_stream.features.lexical import MARKS, VECTOR, WORD, Sentence
-from slu_stream.tagging.bundle import write_json
-from slu_stream.tagging.compact import LEXICON, NETWORK, TRANSITIONS
-from slu_stream.tagging.decoding import decode
-from slu_stream.tagging.labels import Labels, Reading, by_length
+from slu_stream.bundle import write_json
+from slu_stream.labels import Labels
+from slu_stream.taggers.compact import LEXICON, NETWORK, TRANSITIONS
+from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.features.categories import Gazetteer, kind_of
+from slu_stream.taggers.features.lexical import MARKS, VECTOR, WORD, Sentence
+from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.training.compact_network import CompactNetwork, Probabilities, Scores, crf_loss
 from slu_stream.training.export import to_onnx
 from slu_stream.training.language import load_pack
@@ -152,14 +153,14 @@ class CompactSystem(System):
             loss += self.options.error_tags * misheard
         return loss / self.options.batch_size
 
-    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+    def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         self.lexicon.gazetteer = self._gazetteer
         network, transitions = (
             Probabilities(self.network),
             (self.network.transitions.data + self._legal).numpy(),
         )
 
-        def read_batch(batch: Sequence[Sentence]) -> list[Reading]:
+        def read_batch(batch: Sequence[Sentence]) -> list[Prediction]:
             outputs = network(torch.from_numpy(self.lexicon.encode(batch)))
             return decode(self.setup.labels, transitions, *(output.numpy() for output in outputs))
 

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from slu_stream.features.lexical import VECTOR, WORD
-from slu_stream.tagging.labels import Labels
+from slu_stream.labels import Labels
+from slu_stream.taggers.features.lexical import VECTOR, WORD
 from slu_stream.training.language import VECTOR_SCALE
 
 

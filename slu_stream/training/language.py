@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.tagging.bundle import NGRAMS, READY_MADE, parse_json
+from slu_stream.bundle import NGRAMS, READY_MADE, parse_json
 
 VECTORS, WORDS = "vectors.npy", "words.json.gz"
 VECTOR_SCALE = 32  # int8 steps to one standard deviation

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from slu_stream.text.phrases import PHRASES
+from slu_stream.languages.phrases import PHRASES
 from slu_stream.training.inventory import unlisted_slots
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
@@ -29,7 +29,7 @@ class Negatives:
         self._unrelated = self._other_requests()
         whole = {tuple(sample.tokens) for sample in setup.train}
         phrases = self._phrases
-        empty = {*((word,) for word in phrases.phantoms), *phrases.openers, *phrases.closers}
+        empty = {*((word,) for word in phrases.noise_words), *phrases.openers, *phrases.closers}
         self._empty = sorted(phrase for phrase in empty if phrase not in whole and phrase[:1] not in whole)
         self._articles = sorted(self._phrases.articles)
         self._with_concepts = [sample for sample in setup.train if sample.spans]

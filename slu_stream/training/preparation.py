@@ -19,7 +19,7 @@ _HELD_OUT, _MOST_HELD_OUT = 0.1, 600
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     """Everything that decides a bundle."""
 
     corpus: Corpus
@@ -70,7 +70,7 @@ def _nearest_reading(example: Example, heard: Sample, lang: str) -> Sample:
     return min(tries, key=lambda said: len(set(said.tokens) ^ set(heard.tokens)))
 
 
-def _check(job: Job) -> None:
+def _check(job: TrainingJob) -> None:
     corpus = job.corpus
     if not any(example.spans or example.intent for example in corpus.train):
         raise SluError("there is nothing to learn: no training sentence has a concept or an intent")
@@ -82,7 +82,7 @@ def _check(job: Job) -> None:
             raise SluError(f"the ASR transcripts have the id {min(unknown)!r}, which the {split} split lacks")
 
 
-def prepare(job: Job, options: Options) -> tuple[Augmenter, list[Pair]]:
+def prepare(job: TrainingJob, options: Options) -> tuple[Augmenter, list[Pair]]:
     """The source of each epoch, which holds the setup, and the dev sentences with their real transcripts."""
     _check(job)
     lang, corpus = job.language, job.corpus
@@ -112,7 +112,7 @@ def prepare(job: Job, options: Options) -> tuple[Augmenter, list[Pair]]:
     if corpus.generated and options.talk:  # templates alone are too easy to tell checkpoints apart
         if unlisted_slots(setup):  # or calibration would only meet unlisted values that were misheard
             clean_dev = [augmenter.swapper.swap(sample, rng) for sample in clean_dev]
-        clean_dev = [augmenter.talker.talk(sample, rng) for sample in clean_dev]
+        clean_dev = [augmenter.rephraser.talk(sample, rng) for sample in clean_dev]
         setup = replace(setup, dev=clean_dev)
     augmenter.setup = replace(setup, drawn=augmenter.draw(rng))
     return augmenter, [(sample, sample) for sample in clean_dev] + heard_dev

@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from slu_stream.corpus import Example, Span
-from slu_stream.features.lexical import Sentence
-from slu_stream.text import speak
+from slu_stream.languages import speak
+from slu_stream.taggers.features.lexical import Sentence
 
 
 @dataclass(frozen=True, slots=True)

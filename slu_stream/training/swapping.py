@@ -7,7 +7,7 @@ from random import Random
 from slu_stream import values
 from slu_stream.asr.graph import listed_phrases
 from slu_stream.corpus import Span
-from slu_stream.features.categories import kind_of
+from slu_stream.taggers.features.categories import kind_of
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup

@@ -8,9 +8,10 @@ from typing import Any, ClassVar
 
 import torch
 
-from slu_stream.features.lexical import Sentence
+from slu_stream.labels import Labels
 from slu_stream.slots import Slot
-from slu_stream.tagging.labels import Labels, Reading, equal_lengths
+from slu_stream.taggers.features.lexical import Sentence
+from slu_stream.taggers.prediction import Prediction, equal_lengths
 from slu_stream.training.samples import Sample
 
 
@@ -88,7 +89,7 @@ class System(torch.nn.Module):
     def loss(self, batch: Sequence[Sample]) -> torch.Tensor:
         raise NotImplementedError
 
-    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+    def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         """As the exported tagger will. The trainer calls it in eval mode, without gradients."""
         raise NotImplementedError
 

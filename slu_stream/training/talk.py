@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from slu_stream.meaning.cues import CUES
-from slu_stream.text.phrases import PHRASES, Phrase
+from slu_stream.languages.phrases import PHRASES, Phrase
 from slu_stream.training.inventory import slot_uses
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.swapping import Swapper
 from slu_stream.training.system import Setup
+from slu_stream.understanding.cues import CUES
 
 Change = Callable[[Sample, Random], Sample]
 
@@ -18,7 +18,7 @@ def _common_first(phrases: Sequence[Phrase], rng: Random) -> Phrase:
     return phrases[min(int(rng.expovariate(0.35)), len(phrases) - 1)]
 
 
-class Talker:
+class Rephraser:
     def __init__(self, setup: Setup, swapper: Swapper) -> None:
         self._phrases, self._cues = PHRASES[setup.language], CUES[setup.language]
         self._pack, self._swapper = load_pack(setup.language), swapper

@@ -12,15 +12,15 @@ from typing import Any
 
 import torch
 
+from slu_stream.bundle import MANIFEST, NGRAMS, Manifest, write_json, write_manifest
 from slu_stream.errors import SluError
-from slu_stream.tagging.bundle import MANIFEST, NGRAMS, Manifest, write_json, write_manifest
-from slu_stream.tagging.loading import TAGGERS
+from slu_stream.taggers.loading import TAGGERS
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.calibration import calibrate
 from slu_stream.training.inventory import slot_uses, unlisted_slots, usual_refusals
 from slu_stream.training.language_model import domain_ngrams
 from slu_stream.training.loop import DevScore, Progress, fit
-from slu_stream.training.preparation import Job, Pair, prepare
+from slu_stream.training.preparation import Pair, TrainingJob, prepare
 from slu_stream.training.system import Options, System
 
 _SYSTEMS = {
@@ -75,7 +75,7 @@ def _quiet(label: str, done: float) -> None:
 
 
 def train_system(
-    job: Job, kind: type[System], progress: Progress = _quiet
+    job: TrainingJob, kind: type[System], progress: Progress = _quiet
 ) -> tuple[System, Augmenter, list[Pair], DevScore]:
     options = apply_settings(kind.options_for(len(job.corpus.train), job.corpus.generated), job.settings)
     progress("preparing", 0)
@@ -100,7 +100,7 @@ def _training_arithmetic() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def train(job: Job, folder: Path, progress: Progress = _quiet) -> DevScore:
+def train(job: TrainingJob, folder: Path, progress: Progress = _quiet) -> DevScore:
     """Train a bundle. What was in `folder` stays until the new bundle is whole."""
     folder = _checked_target(folder)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from slu_stream.asr.graph import listed_phrases
-from slu_stream.features.categories import Gazetteer, kind_of
-from slu_stream.features.lexical import Lexicon, mark_features, token_features
+from slu_stream.taggers.features.categories import Gazetteer, kind_of
+from slu_stream.taggers.features.lexical import Lexicon, mark_features, token_features
 from slu_stream.training.system import Setup
 
 GROUPS = {

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
+from slu_stream.languages import readings, tokenise
 from slu_stream.slots import ListedValue
-from slu_stream.text import readings, tokenise
 from slu_stream.values.gloss import gloss
 from slu_stream.values.language import language
 from slu_stream.values.written import unaccented

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from slu_stream.errors import SluError
+from slu_stream.languages import tokenise
 from slu_stream.slots import Slot
-from slu_stream.text import tokenise
 from slu_stream.values import codes, dates, numbers, ranges, times
 from slu_stream.values.clock import Clock, NoClockError
 from slu_stream.values.language import Language, language

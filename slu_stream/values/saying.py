@@ -9,9 +9,9 @@ from itertools import accumulate
 from random import Random
 
 from slu_stream.errors import SluError
+from slu_stream.languages import readings
+from slu_stream.languages.numerals import spell
 from slu_stream.slots import Slot
-from slu_stream.text import readings
-from slu_stream.text.numerals import spell
 from slu_stream.values.language import Language
 
 SAID_AT = datetime(2026, 1, 1, 9)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from slu_stream.text import tokenise
+from slu_stream.languages import tokenise
 from slu_stream.values.language import Language
 
 ORDINAL_MARK = "#th"

@@ -6,10 +6,10 @@ import pytest
 import soundfile
 
 import slu_stream
-from slu_stream.asr.endpoint import Pauses
 from slu_stream.audio.recordings import Recording
 from slu_stream.batch import Result, frames_of_file, hear_all, steps
 from slu_stream.errors import InputError
+from slu_stream.streaming.endpoint import Pauses
 
 
 @pytest.fixture(scope="module")

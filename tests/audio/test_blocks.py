@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slu_stream.audio.blocks import Blocker
+from slu_stream.audio.blocks import BlockResampler
 from slu_stream.audio.level import decibels
 from slu_stream.errors import SluError
 
@@ -24,25 +24,27 @@ def whole(blocker, *chunks):
 @given(st.sampled_from(RATES), st.lists(st.integers(0, len(NOISE))))
 def test_chunking_changes_nothing(rate, cuts):
     chunks = [NOISE[start:end] for start, end in pairwise([0, *sorted(cuts), len(NOISE)])]
-    blocks = whole(Blocker(rate, 480), *chunks)
-    assert [block.tobytes() for block in blocks] == [b.tobytes() for b in whole(Blocker(rate, 480), NOISE)]
+    blocks = whole(BlockResampler(rate, 480), *chunks)
+    assert [block.tobytes() for block in blocks] == [
+        b.tobytes() for b in whole(BlockResampler(rate, 480), NOISE)
+    ]
     assert {len(block) for block in blocks[:-1]} == {480}
 
 
 @pytest.mark.parametrize("rate", RATES)
 def test_pitch_level_and_length_are_kept(rate):
-    samples = np.concatenate(whole(Blocker(rate, 480), tone(3000, rate)))
+    samples = np.concatenate(whole(BlockResampler(rate, 480), tone(3000, rate)))
     assert len(samples) == 16000
     assert np.abs(np.fft.rfft(samples)).argmax() == 3000
     assert decibels(samples) == pytest.approx(decibels(tone(3000, rate)), abs=0.1)
 
 
 def test_sound_too_high_for_16_khz_is_removed_not_folded():
-    assert decibels(np.concatenate(whole(Blocker(48000, 480), tone(12000, 48000)))[500:-500]) < -80
+    assert decibels(np.concatenate(whole(BlockResampler(48000, 480), tone(12000, 48000)))[500:-500]) < -80
 
 
 def test_a_call_is_held_back_by_little():
-    blocker, out = Blocker(8000, 16), 0
+    blocker, out = BlockResampler(8000, 16), 0
     for packet in range(1, 100):
         out += 16 * len(blocker.feed(bytes(320)))
         assert packet * 0.02 - out / 16000 < 0.035
@@ -50,7 +52,7 @@ def test_a_call_is_held_back_by_little():
 
 @pytest.mark.parametrize("rate", [8000, 16000])
 def test_a_flush_starts_afresh_even_after_half_a_sample(rate):
-    blocker = Blocker(rate, 480)
+    blocker = BlockResampler(rate, 480)
     first = np.concatenate(whole(blocker, NOISE + b"x"))
     assert np.array_equal(np.concatenate(whole(blocker, NOISE)), first)
     assert blocker.flush() == []
@@ -59,7 +61,7 @@ def test_a_flush_starts_afresh_even_after_half_a_sample(rate):
 @pytest.mark.parametrize("rate", [0, -8000, 16, 10**9, float("nan"), "8000", None, True])
 def test_absurd_rates_are_refused(rate):
     with pytest.raises(SluError, match="sample rate"):
-        Blocker(rate, 480)
+        BlockResampler(rate, 480)
 
 
 @pytest.mark.parametrize(
@@ -68,9 +70,9 @@ def test_absurd_rates_are_refused(rate):
 )
 def test_other_kinds_of_samples_are_refused(audio):
     with pytest.raises(SluError, match="audio must"):
-        Blocker(16000, 480).feed(audio)
+        BlockResampler(16000, 480).feed(audio)
 
 
 def test_one_channel_of_an_array_is_taken():
     stereo = np.arange(16, dtype=np.int16).reshape(8, 2)
-    assert Blocker(16000, 8).feed(stereo[:, 1:])[0].tolist() == [1, 3, 5, 7, 9, 11, 13, 15]
+    assert BlockResampler(16000, 8).feed(stereo[:, 1:])[0].tolist() == [1, 3, 5, 7, 9, 11, 13, 15]

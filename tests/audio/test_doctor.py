@@ -3,7 +3,7 @@ import shutil
 
 import numpy as np
 
-from slu_stream.tagging.bundle import locate
+from slu_stream.bundle import locate
 
 
 def findings(done):

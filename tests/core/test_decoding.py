@@ -4,10 +4,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slu_stream.meaning import Mention
-from slu_stream.tagging.consensus import vote
-from slu_stream.tagging.decoding import decode, viterbi
-from slu_stream.tagging.labels import Labels, Reading
+from slu_stream.labels import Labels, Mention
+from slu_stream.taggers.consensus import vote
+from slu_stream.taggers.decoding import decode, viterbi
+from slu_stream.taggers.prediction import Prediction
 
 LABELS = Labels(["a", "b"], ["x", "y"])
 
@@ -47,9 +47,9 @@ def test_a_consensus_follows_the_majority():
     city, day = Mention("city", 0, 2, 0.9), Mention("day", 3, 4, 0.9)
     agreed = vote(
         [
-            Reading([city, day], "x", 0.6, 0.8),
-            Reading([city], "x", 0.6, 0.8),
-            Reading([Mention("city", 1, 2, 0.99)], "y", 0.99, 0.9),
+            Prediction([city, day], "x", 0.6, 0.8),
+            Prediction([city], "x", 0.6, 0.8),
+            Prediction([Mention("city", 1, 2, 0.99)], "y", 0.99, 0.9),
         ]
     )
     assert ([mention[:3] for mention in agreed.mentions], agreed.intent) == ([("city", 0, 2)], "x")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import slu_stream
 from slu_stream import Context, Hypothesis, SluError, Word
+from slu_stream.bundle import READY_MADE, ready_made
 from slu_stream.frames import MAX_WORDS
-from slu_stream.tagging.bundle import READY_MADE, ready_made
 
 
 @pytest.fixture(scope="module")

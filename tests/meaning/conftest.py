@@ -4,9 +4,10 @@ from datetime import datetime
 import pytest
 
 from slu_stream.frames import Word
-from slu_stream.meaning import Interpreter, Mention
+from slu_stream.labels import Mention
+from slu_stream.languages import speak
 from slu_stream.slots import ListedValue, Slot
-from slu_stream.text import speak
+from slu_stream.understanding.interpreter import Interpreter
 
 NOW = datetime(2027, 1, 4, 9)  # a Monday
 

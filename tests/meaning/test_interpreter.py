@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from slu_stream.errors import SluError
 from slu_stream.frames import Word
-from slu_stream.meaning import Interpreter, Mention
-from slu_stream.meaning.cues import CUES
+from slu_stream.labels import Mention
+from slu_stream.languages import LANGUAGES, speak, tokenise
 from slu_stream.slots import Slot
-from slu_stream.text import LANGUAGES, speak, tokenise
+from slu_stream.understanding.cues import CUES
+from slu_stream.understanding.interpreter import Interpreter
 
 
 def values_of(concepts):

@@ -6,7 +6,7 @@ import pytest
 
 from slu_stream.corpus import Corpus, Example, Span
 from slu_stream.frames import Word
-from slu_stream.syntax.rows import Row
+from slu_stream.taggers.syntax.rows import Row
 
 CITIES = ("boston", "denver", "dallas", "atlanta", "seattle", "miami")
 OPENINGS = {"find": ("flights", "flight"), "check": ("fares", "airfare")}

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slu_stream.errors import InputError
-from slu_stream.syntax.conllu import write_conllu
-from slu_stream.syntax.contractions import split
-from slu_stream.syntax.rows import ROOT, Row, Written, align, depths, fold
-from slu_stream.syntax.sources import find_source
-from slu_stream.syntax.trees import project
+from slu_stream.taggers.syntax.conllu import write_conllu
+from slu_stream.taggers.syntax.contractions import split
+from slu_stream.taggers.syntax.rows import ROOT, Row, Written, align, depths, fold
+from slu_stream.taggers.syntax.sources import find_source
+from slu_stream.taggers.syntax.trees import project
 
 
 def conllu(*lines):

@@ -10,10 +10,10 @@ import torch
 from recipes.parsers import treebank as read_treebank
 from recipes.parsers import without
 from slu_stream.errors import SluError
-from slu_stream.syntax.parser import Parser
-from slu_stream.syntax.rows import depths
-from slu_stream.syntax.sources import find_source, record, recorded_source
-from slu_stream.text import tokenise
+from slu_stream.languages import tokenise
+from slu_stream.taggers.syntax.parser import Parser
+from slu_stream.taggers.syntax.rows import depths
+from slu_stream.taggers.syntax.sources import find_source, record, recorded_source
 
 TREE = "(ROOT (VP (VERB find) (NP (NOUN flights) (PP (ADP to) (NP (PROPN denver))))))"
 
@@ -47,7 +47,7 @@ def test_parsing_leaves_seeded_training_alone(parser):
 
 
 def test_a_parser_forgets_once_it_holds_too_much(parser, treebank, monkeypatch):
-    monkeypatch.setattr("slu_stream.syntax.parser._REMEMBERED", 8)
+    monkeypatch.setattr("slu_stream.taggers.syntax.parser._REMEMBERED", 8)
     source = Parser(parser, "en")
     [first, _] = source.rows([forms(rows) for rows in treebank[:2]])
     assert source.rows([forms(first)])[0] is first

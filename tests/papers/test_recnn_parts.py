@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slu_stream.corpus import spans_of, tags_of
-from slu_stream.syntax.trees import Tree, project
-from slu_stream.tagging.labels import Labels
-from slu_stream.tagging.recnn_network import EDGE, TYINGS, UNKNOWN, RecNN, Shape, matrix_name, matrix_names
-from slu_stream.tagging.recnn_trigram import TagTrigram, Weights, estimate_arpa
+from slu_stream.labels import Labels
+from slu_stream.taggers.recnn_network import EDGE, TYINGS, UNKNOWN, RecNN, Shape, matrix_name, matrix_names
+from slu_stream.taggers.recnn_trigram import TagTrigram, Weights, estimate_arpa
+from slu_stream.taggers.syntax.trees import Tree, project
 
 LABELS = Labels(["city", "day"], [])
 SEEN = [["O", "B-city", "I-city"], ["B-day", "O", "B-city"], ["O", "O", "B-city", "I-city", "B-day"], ["O"]]

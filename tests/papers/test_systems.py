@@ -12,14 +12,14 @@ import soundfile
 import torch
 
 import slu_stream
+from slu_stream.bundle import Bundle, Manifest, write_manifest
 from slu_stream.errors import SluError
-from slu_stream.features.lexical import Sentence
 from slu_stream.frames import Hypothesis, Word
-from slu_stream.syntax.conllu import write_conllu
-from slu_stream.tagging.bundle import Bundle, Manifest, write_manifest
-from slu_stream.tagging.loading import load_tagger
+from slu_stream.taggers.features.lexical import Sentence
+from slu_stream.taggers.loading import load_tagger
+from slu_stream.taggers.syntax.conllu import write_conllu
 from slu_stream.training.papers.common import AS_WRITTEN
-from slu_stream.training.preparation import Job
+from slu_stream.training.preparation import TrainingJob
 from slu_stream.training.trainer import system_class, train, train_system
 
 QUICK = {**AS_WRITTEN, "epochs": 4, "epoch_size": 200, "batch_size": 10}
@@ -38,7 +38,7 @@ REQUEST = "check fares to miami from boston"
 
 def job(corpus, arch, parser=None, **settings):
     settings = {**(RECNN if arch == "recnn" else TAGGER), **settings}
-    return Job(corpus, "en", arch, settings=settings, parser=parser and str(parser))
+    return TrainingJob(corpus, "en", arch, settings=settings, parser=parser and str(parser))
 
 
 def meaning(frame):

@@ -7,7 +7,8 @@ import pytest
 
 import slu_stream
 from recipes.speech import telephone
-from slu_stream import Context, Frame, Pauses, listener, settled
+from slu_stream import Context, Frame, Pauses, settled
+from slu_stream.streaming import listener
 
 REQUEST = "show me flights from boston to denver"
 ROUTE = [("fromloc.city_name", "boston"), ("toloc.city_name", "denver")]

@@ -9,16 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slu_stream
+from slu_stream.bundle import Bundle, Manifest, write_manifest
 from slu_stream.corpus import Corpus, Example, Span
 from slu_stream.errors import SluError
 from slu_stream.frames import Hypothesis
-from slu_stream.tagging.bundle import Bundle, Manifest, write_manifest
-from slu_stream.tagging.compact import CompactTagger
+from slu_stream.taggers.compact import CompactTagger
 from slu_stream.training.asr_errors import SimulatedRecogniser
 from slu_stream.training.calibration import fit_logistic
 from slu_stream.training.compact import CompactSystem
 from slu_stream.training.compact_network import crf_loss
-from slu_stream.training.preparation import Job, hold_out, prepare
+from slu_stream.training.preparation import TrainingJob, hold_out, prepare
 from slu_stream.training.samples import Sample
 from slu_stream.training.trainer import train, train_system
 
@@ -49,7 +49,7 @@ CORPUS = Corpus(
 
 
 def test_the_export_agrees_with_torch(tmp_path):
-    system, augmenter, _, _ = train_system(Job(CORPUS, settings=QUICK), CompactSystem)
+    system, augmenter, _, _ = train_system(TrainingJob(CORPUS, settings=QUICK), CompactSystem)
     write_manifest(tmp_path, Manifest("compact", "en", system.setup.labels, {}, **system.save(tmp_path)))
     sentences = [sample.sentence for sample in augmenter.draw(Random(1))[:200]]
     with torch.no_grad():
@@ -68,7 +68,9 @@ def test_the_export_agrees_with_torch(tmp_path):
 
 def test_a_seed_fixes_the_bundle(tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
-        train(Job(CORPUS, seed=seed, settings={**QUICK, "epochs": 1, "negatives": 0}), tmp_path / name)
+        train(
+            TrainingJob(CORPUS, seed=seed, settings={**QUICK, "epochs": 1, "negatives": 0}), tmp_path / name
+        )
     a, b, c = ((tmp_path / name / "network.onnx").read_bytes() for name in "abc")
     assert a == b != c
 
@@ -91,7 +93,7 @@ def test_a_corpus_with_values_and_no_intents(tmp_path, run):
 def test_training_never_overwrites_a_folder_that_is_no_bundle(tmp_path):
     (tmp_path / "manifest.json").write_text("{}")
     with pytest.raises(SluError, match="not a bundle"):
-        train(Job(CORPUS), tmp_path)
+        train(TrainingJob(CORPUS), tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["manifest.json"]
 
 
@@ -110,7 +112,7 @@ def test_training_never_overwrites_a_folder_that_is_no_bundle(tmp_path):
 )
 def test_a_bad_job_gets_one_line(tmp_path, changes, message):
     with pytest.raises(SluError, match=message):
-        train(replace(Job(CORPUS), **changes), tmp_path / "out")
+        train(replace(TrainingJob(CORPUS), **changes), tmp_path / "out")
     assert not list(tmp_path.iterdir())
 
 
@@ -122,7 +124,7 @@ def test_the_held_out_set_leaves_every_label_in_train():
 
 def test_augmented_sentences_keep_sound_spans():
     options = replace(CompactSystem.options_for(20, True), epoch_size=1500, asr_errors=0.5, prefixes=0.2)
-    augmenter, _ = prepare(Job(replace(CORPUS, generated=True)), options)
+    augmenter, _ = prepare(TrainingJob(replace(CORPUS, generated=True)), options)
     for sample in augmenter.setup.drawn:
         edges = [0, *(edge for span in sample.spans for edge in (span.start, span.end)), len(sample.tokens)]
         assert (

@@ -1,7 +1,7 @@
 import pytest
 
+from slu_stream.languages import tokenise
 from slu_stream.slots import ListedValue
-from slu_stream.text import tokenise
 from slu_stream.values import Listing
 
 VALUES = [

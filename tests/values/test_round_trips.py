@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from num2words import num2words
 
+from slu_stream.languages import LANGUAGES, readings, tokenise
 from slu_stream.slots import Slot
-from slu_stream.text import LANGUAGES, readings, tokenise
 from slu_stream.values import SAID_AT, parse, resolve, say, types
 from slu_stream.values.language import language
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from slu_stream.errors import SluError
-from slu_stream.syntax.sources import Source
+from slu_stream.taggers.syntax.sources import ParseSource
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, System
 
@@ -34,7 +34,7 @@ class PublishedSystem(System):
             return replace(cls.defaults, epochs=10, epoch_size=5000, swap=0.7, talk=0.75, negatives=0.4)
         return replace(cls.defaults, epoch_size=2000) if size < 2000 else cls.defaults
 
-    def __init__(self, options: Any, setup: Setup, source: Source | None) -> None:
+    def __init__(self, options: Any, setup: Setup, source: ParseSource | None) -> None:
         require(0 <= options.dropout < 1, "dropout", "below 1")
         self.source = source
         self._corpus_alone = source is not None and not source.parses_anything

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from slu_stream.tagging.labels import equal_lengths
-from slu_stream.tagging.paper import Features
+from slu_stream.taggers.paper import Features
+from slu_stream.taggers.prediction import equal_lengths
 from slu_stream.training.calibration import fit_logistic
 from slu_stream.training.papers.networks import Embedding
 from slu_stream.training.samples import Sample

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import torch
 
+from slu_stream.bundle import write_json
 from slu_stream.corpus import tags_of
-from slu_stream.features.lexical import Sentence
-from slu_stream.syntax.sources import Source, find_source, record
-from slu_stream.tagging.bundle import write_json
-from slu_stream.tagging.labels import Reading
-from slu_stream.tagging.recnn import SHAPE, TRIGRAM, WEIGHTS, Reader
-from slu_stream.tagging.recnn_network import TYINGS, UNKNOWN, RecNN, Shape, matrix_names
-from slu_stream.tagging.recnn_trigram import TagTrigram, Weights, estimate_arpa
+from slu_stream.taggers.features.lexical import Sentence
+from slu_stream.taggers.prediction import Prediction
+from slu_stream.taggers.recnn import SHAPE, TRIGRAM, WEIGHTS, Reader
+from slu_stream.taggers.recnn_network import TYINGS, UNKNOWN, RecNN, Shape, matrix_names
+from slu_stream.taggers.recnn_trigram import TagTrigram, Weights, estimate_arpa
+from slu_stream.taggers.syntax.sources import ParseSource, find_source, record
 from slu_stream.training.papers.common import PublishedSystem, require
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup
@@ -62,7 +62,7 @@ def tune(reader: Reader, dev: Sequence[Sample], choices: Sequence[Weights]) -> N
 class RecnnSystem(PublishedSystem):
     defaults = RecnnOptions()
     options: RecnnOptions
-    source: Source
+    source: ParseSource
 
     def __init__(self, options: RecnnOptions, setup: Setup) -> None:
         labels = setup.labels
@@ -128,7 +128,7 @@ class RecnnSystem(PublishedSystem):
             loss = loss + self.tag_loss(tags, batch)
         return loss / self.options.batch_size
 
-    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+    def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         return self.reader.read(sentences)
 
     def save(self, folder: Path) -> dict[str, Any]:

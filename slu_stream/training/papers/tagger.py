@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from slu_stream.features.lexical import Sentence
-from slu_stream.syntax.sources import Source, find_source, record
-from slu_stream.tagging.bundle import write_json
-from slu_stream.tagging.compact import LEXICON, NETWORK
-from slu_stream.tagging.decoding import decode
-from slu_stream.tagging.labels import Reading
-from slu_stream.tagging.paper import EXTRAS, OUTPUTS, Features, extra_features
+from slu_stream.bundle import write_json
+from slu_stream.taggers.compact import LEXICON, NETWORK
+from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.features.lexical import Sentence
+from slu_stream.taggers.paper import EXTRAS, OUTPUTS, Features, extra_features
+from slu_stream.taggers.prediction import Prediction
+from slu_stream.taggers.syntax.sources import ParseSource, find_source, record
 from slu_stream.training.export import to_onnx
 from slu_stream.training.papers.common import PublishedSystem, require
 from slu_stream.training.papers.detector import Detector, train_detector
@@ -86,7 +86,7 @@ def _traced(whole: Whole, example: Tensor) -> nn.Module:
 
 
 def _features(
-    options: PaperOptions, setup: Setup, drawn: Sequence[Sample], source: Source | None
+    options: PaperOptions, setup: Setup, drawn: Sequence[Sample], source: ParseSource | None
 ) -> Features:
     groups = ["words", *(name for name in ("categories", "morphology") if getattr(options, name))]
     if options.confidence and any(sample.confidences for sample in drawn):  # untrained, it would be noise
@@ -171,10 +171,10 @@ class PaperSystem(PublishedSystem):
         loss = loss + self.sentence_loss(sentence.float(), batch, self.setup.labels.intents)
         return loss / self.options.batch_size
 
-    def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
+    def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         return self.features.through(self._read_batch, sentences)
 
-    def _read_batch(self, features: NDArray[np.int32]) -> list[Reading]:
+    def _read_batch(self, features: NDArray[np.int32]) -> list[Prediction]:
         tags, intents, belongs, _ = (output.numpy() for output in self.whole(torch.from_numpy(features)))
         return decode(self.setup.labels, self.setup.labels.legal, tags, intents, belongs)
 

@@ -1,0 +1,1 @@
+"""One audio stream: when its turns end, and what was said in them."""

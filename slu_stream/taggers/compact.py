@@ -1,0 +1,42 @@
+"""Runs the compact network, the default architecture, in ONNX Runtime."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from slu_stream.bundle import Bundle
+from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.features.lexical import Lexicon, Sentence
+from slu_stream.taggers.prediction import Prediction, by_length
+
+NETWORK, LEXICON, TRANSITIONS = "network.onnx", "lexicon.json.gz", "transitions.f32"
+
+
+def open_session(network: bytes) -> Any:
+    """An ONNX Runtime session that computes on its caller's thread."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every batch shape
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+
+
+class CompactTagger:
+    def __init__(self, bundle: Bundle) -> None:
+        self._labels = labels = bundle.manifest.labels
+        self.lexicon = Lexicon.from_dict(bundle.manifest.language, bundle.json(LEXICON))
+        self._session = open_session(bundle.file(NETWORK))
+        self._transitions = (
+            np.frombuffer(bundle.file(TRANSITIONS), "<f4").reshape(labels.legal.shape) + labels.legal
+        )
+
+    def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
+        return by_length(sentences, self._read_batch)
+
+    def _read_batch(self, sentences: Sequence[Sentence]) -> list[Prediction]:
+        outputs = self._session.run(
+            ("tags", "intents", "in_domain"), {"features": self.lexicon.encode(sentences)}
+        )
+        return decode(self._labels, self._transitions, *outputs)

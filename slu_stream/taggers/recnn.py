@@ -1,0 +1,87 @@
+"""Runs the recursive network, in torch, which its parser needs anyway."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from slu_stream.bundle import Bundle
+from slu_stream.errors import needs_extra
+from slu_stream.labels import Labels
+from slu_stream.taggers.decoding import Floats, viterbi
+from slu_stream.taggers.features.lexical import Sentence
+from slu_stream.taggers.prediction import Prediction
+from slu_stream.taggers.recnn_trigram import TagTrigram, Weights
+from slu_stream.taggers.syntax.sources import ParseSource, recorded_source
+
+with needs_extra("syntax"):
+    import torch
+
+    from slu_stream.taggers.recnn_network import RecNN, Shape
+
+WEIGHTS, SHAPE, TRIGRAM = "weights.npz", "shape.json.gz", "tags.arpa"
+_BATCH = 100  # sentences
+
+
+@dataclass
+class Reader:
+    """From sentences to readings, in training and afterwards."""
+
+    network: RecNN
+    source: ParseSource
+    labels: Labels
+    task: str  # "joint", "intent" or "slots"
+    rejects: bool  # it was trained on sentences from outside the domain too
+    trigram: TagTrigram | None = None
+    weights: Weights = Weights(1.0)  # noqa: RUF009
+
+    def scores(self, sentences: Sequence[Sentence]) -> list[tuple[Floats, Floats]]:
+        """Each sentence's (token, tag) log probabilities, and the scores at its root."""
+        tokens = [sentence.tokens for sentence in sentences]
+        trees = self.source.trees(tokens)
+        found: list[tuple[Floats, Floats]] = []
+        for start in range(0, len(tokens), _BATCH):
+            batch = slice(start, start + _BATCH)
+            with torch.no_grad():
+                tags, roots = self.network(self.network.forest(tokens[batch], trees[batch]))
+            ends = np.cumsum([len(sentence) for sentence in tokens[batch]])
+            found += zip(np.split(tags.log_softmax(1).numpy(), ends[:-1]), roots.numpy(), strict=True)
+        return found
+
+    def tags(self, posteriors: Floats) -> list[int]:
+        if self.trigram:
+            return self.trigram.viterbi(posteriors, self.weights)
+        return viterbi(posteriors, self.labels.legal)
+
+    def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
+        return [self.reading(*scores) for scores in self.scores(sentences)]
+
+    def reading(self, posteriors: Floats, root: Floats) -> Prediction:
+        belongs = float(np.exp(-np.logaddexp(0, -root[-1]))) if self.rejects else 1.0
+        reading = Prediction((), None, 1.0, 1.0, belongs)
+        if self.task != "intent":
+            tags = self.tags(posteriors)
+            chances = np.exp(posteriors[np.arange(len(tags)), tags]).tolist()
+            reading = reading._replace(
+                mentions=self.labels.mentions(tags, chances), tags_probability=prod(chances)
+            )
+        if self.task != "slots":
+            best = int(root[:-1].argmax())
+            chance = 1 / float(np.exp(root[:-1] - root[best]).sum())
+            reading = reading._replace(intent=self.labels.intents[best], intent_probability=chance)
+        return reading
+
+
+class RecnnTagger(Reader):
+    def __init__(self, bundle: Bundle) -> None:
+        manifest, settings = bundle.manifest, bundle.manifest.network
+        source = recorded_source(manifest.parser, manifest.language)
+        network = RecNN(Shape(**bundle.json(SHAPE))).eval()
+        with np.load(io.BytesIO(bundle.file(WEIGHTS)), allow_pickle=False) as arrays:
+            network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        super().__init__(network, source, manifest.labels, settings["task"], settings["rejects"])
+        if settings["viterbi"]:
+            self.trigram = TagTrigram(bundle.file(TRIGRAM), manifest.labels)
+            self.weights = Weights(**settings["viterbi"])

@@ -1,0 +1,1 @@
+"""From words to frames: concepts, their values, what was taken back, doubts and the status."""

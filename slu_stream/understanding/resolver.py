@@ -1,0 +1,117 @@
+"""A slot's words to its value: a caller's values, then listed values, then the type."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from slu_stream.languages import tokenise
+from slu_stream.slots import ListedValue, Slot
+from slu_stream.values import Listing, Resolution, resolve
+
+UNDECLARED = Slot(open=True, multiple=True)
+_CACHE_SIZE = 20_000
+_NUMERIC_DATE = re.compile(r"\d/\d|\d[.-]\d+[.-]\d")
+
+
+class Resolved(NamedTuple):
+    value: Any = None
+    readings: tuple[Any, ...] = ()  # only when there are several
+    doubt: str | None = None
+    dated: bool = False
+    recognised: bool = True  # the words are a listed value or of the slot's type
+
+
+@lru_cache(maxsize=64)
+def _listing_of(values: tuple[str, ...], lang: str) -> Listing:
+    return Listing([ListedValue(value) for value in values], lang)
+
+
+def callers_listing(values: Sequence[str], lang: str) -> Listing:
+    return _listing_of(tuple(values), lang)
+
+
+class Resolver:
+    """Remembers what it resolved. Threads may share one: at worst, both do the same work."""
+
+    def __init__(self, slots: Mapping[str, Slot], lang: str) -> None:
+        self._slots, self._lang = slots, lang
+        self._listings: dict[str, Listing] = {}
+        self._known: dict[tuple[object, ...], Resolved] = {}
+
+    def resolve(
+        self, name: str, text: str, now: datetime | None, extra: Sequence[str] | None = None
+    ) -> Resolved:
+        found = self._known.get((name, text))
+        if found is None:
+            key = (name, text, now, now and now.tzinfo)  # equal moments in two zones may be two dates
+            found = self._known.get(key)
+            if found is None:
+                found = self._work_out(name, text, now)
+                # Without a clock, a user's type cannot show that it would have used one.
+                is_timeless = not found.dated and (now is not None or found.value is not None)
+                self._remember((name, text) if is_timeless else key, found)
+        return self._with_callers(found, text, extra) if extra else found
+
+    def listed_as(self, name: str, tokens: Sequence[str]) -> str | None:
+        """The slot's value that is said with just these tokens."""
+        return self._listing(name).exactly(tokens)
+
+    def _listing(self, name: str) -> Listing:
+        if name not in self._listings:
+            self._listings[name] = Listing(self._slots.get(name, UNDECLARED).values, self._lang)
+        return self._listings[name]
+
+    def whole(self, kind: str, prefer: str | None, text: str, now: datetime | None) -> Resolved:
+        """The value of parts that were put together."""
+        key = (kind, prefer, text, now, now and now.tzinfo)
+        if (found := self._known.get(key)) is None:
+            found = _typed(resolve(Slot(kind, prefer=prefer), text, self._lang, now))
+            self._remember(key, found)
+        return found
+
+    def _remember(self, key: tuple[object, ...], found: Resolved) -> None:
+        if len(self._known) >= _CACHE_SIZE:
+            self._known.clear()
+        self._known[key] = found
+
+    def _with_callers(self, found: Resolved, text: str, extra: Sequence[str]) -> Resolved:
+        listing, tokens = callers_listing(extra, self._lang), tokenise(text, self._lang)
+        value = listing.match(tokens) or (None if found.recognised else listing.sounds_like(tokens))
+        return found if value is None else Resolved(value)
+
+    def _work_out(self, name: str, text: str, now: datetime | None) -> Resolved:
+        slot, tokens = self._slots.get(name, UNDECLARED), tokenise(text, self._lang)
+        listing = self._listing(name)
+        if slot.values and (value := listing.match(tokens)) is not None:
+            return self._listed(slot, value, now)
+        if slot.type and (found := _typed(resolve(slot, text, self._lang, now))).recognised:
+            return found._replace(doubt="ambiguous_value") if _is_toss_up(slot, text, found) else found
+        if slot.open or not (slot.type or slot.values):
+            return Resolved(None if slot.type else " ".join(tokens), recognised=False)
+        if (value := listing.sounds_like(tokens)) is not None:
+            return self._listed(slot, value, now)
+        return Resolved(doubt="unknown_value", recognised=False)
+
+    def _listed(self, slot: Slot, value: str, now: datetime | None) -> Resolved:
+        """A listed value takes the slot's type where it can: `{value: 2, say: [a pair]}` is a number."""
+        found = _typed(resolve(slot, value, self._lang, now)) if slot.type else None
+        return found if found and found.recognised and not found.doubt else Resolved(value)
+
+
+def _is_toss_up(slot: Slot, text: str, found: Resolved) -> bool:
+    """Whether nothing favours one reading: "9/3/2027", or a price of "twelve fifty"."""
+    if not found.readings or slot.type in ("time", "code"):
+        return False
+    return slot.type in ("money", "digits") or _NUMERIC_DATE.search(text) is not None
+
+
+def _typed(found: Resolution) -> Resolved:
+    return Resolved(
+        found.value,
+        found.readings if len(found.readings) > 1 else (),
+        "invalid_value" if found.impossible else None,
+        found.dated,
+        bool(found.readings) or found.impossible or found.dated,
+    )
