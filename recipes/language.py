@@ -22,10 +22,10 @@ from recipes.common import Data, run
 from recipes.teacher import ENCODERS
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.bundle import NGRAMS, write_json
+from slu_stream.languages import language
 from slu_stream.training.language import VECTOR_SCALE, VECTORS, WORDS, pack_folder
 from slu_stream.training.samples import spoken_samples
 from slu_stream.training.system import mixed_precision
-from slu_stream.understanding.cues import CUES
 
 SIZE, WIDTH, BACKGROUND = 22_000, 128, 2000
 
@@ -73,7 +73,7 @@ def build(lang: str, data: Path | None) -> None:
     reduced /= reduced.std(dim=0).sqrt()  # half-way to whitening
     reduced *= VECTOR_SCALE / reduced.square().mean(dim=1, keepdim=True).sqrt()
     background = dict(counts.most_common(BACKGROUND))
-    background.update({filler[0]: counts.total() // 200 for filler in CUES[lang].fillers[:2]})
+    background.update({filler[0]: counts.total() // 200 for filler in language(lang).cues.fillers[:2]})
     ngrams = Ngrams.count(((sample.tokens, sample.spans, 1) for sample in samples), background)
     folder = pack_folder(lang)
     folder.mkdir(parents=True, exist_ok=True)

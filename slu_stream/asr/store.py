@@ -12,6 +12,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from slu_stream import languages
 from slu_stream.errors import InputError, SluError
 
 log = logging.getLogger("slu_stream")
@@ -34,15 +35,6 @@ class Download:
     def url(self) -> str:
         return f"{self.site}/{self.name}.zip"
 
-
-OFFICIAL = {
-    "en": Download(
-        "vosk-model-small-en-us-0.15", "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
-    ),
-    "fr": Download(
-        "vosk-model-small-fr-0.22", "cabf6180e177eb9b3a9a9d43a437bd5e549f3a7d09525e5d69a3fed787be12ad"
-    ),
-}
 
 # What Vosk reads from a model. One of the files in each row must be there.
 _NEEDED = (
@@ -71,19 +63,23 @@ def showing_downloads(display: ProgressDisplay) -> Iterator[None]:
         _display.reset(token)
 
 
+def official(language: str) -> Download:
+    return Download(*languages.language(language).vosk)
+
+
 def local_model(language: str, given: Path | None = None) -> Path | None:
     """The model that `find_model` would give, or None if it would have to download one."""
     if named := given or os.environ.get("SLU_STREAM_ASR_MODEL"):
         return _checked(Path(named).expanduser())
-    if language not in OFFICIAL:
+    if language not in languages.LANGUAGES:
         raise SluError(f"no Vosk model is known for the language {language!r}; name one with --asr-model")
-    folder = cache_dir() / OFFICIAL[language].name
+    folder = cache_dir() / official(language).name
     return _checked(folder) if folder.exists() else None
 
 
 def find_model(language: str, given: Path | None = None) -> Path:
     """The Vosk model folder: `given`, $SLU_STREAM_ASR_MODEL, or the official one, downloaded once."""
-    return local_model(language, given) or _install(OFFICIAL[language])
+    return local_model(language, given) or _install(official(language))
 
 
 def _checked(folder: Path) -> Path:

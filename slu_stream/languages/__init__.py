@@ -1,5 +1,17 @@
-"""The one spoken form that training text, typed text and every recogniser's output are brought to."""
+"""All that is known of each language, and the one spoken form that every text is brought to."""
 
-from slu_stream.languages.tokeniser import LANGUAGES, VERSION, Spoken, is_marker, readings, speak, tokenise
+from slu_stream.languages.discovery import LANGUAGES, language
+from slu_stream.languages.schema import Language
+from slu_stream.languages.tokeniser import VERSION, Spoken, is_marker, readings, speak, tokenise
 
-__all__ = ["LANGUAGES", "VERSION", "Spoken", "is_marker", "readings", "speak", "tokenise"]
+__all__ = [
+    "LANGUAGES",
+    "VERSION",
+    "Language",
+    "Spoken",
+    "is_marker",
+    "language",
+    "readings",
+    "speak",
+    "tokenise",
+]

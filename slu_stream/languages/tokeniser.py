@@ -7,14 +7,11 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from slu_stream.errors import SluError
-from slu_stream.languages import english, french
+from slu_stream.languages.discovery import language
+from slu_stream.languages.schema import SpokenForm
 
 VERSION = 1
 """Recorded in bundles. A change to any token that a rule gives needs a new number and a migration."""
-
-_LANGUAGES = {"en": english, "fr": french}
-LANGUAGES = tuple(_LANGUAGES)
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''", "\u00ad\u200b\ufeff")
 _MARKER = re.compile(r"<[^<>\s]*>|\[[^\[\]\s]*\]|\+\+\w+\+\+|!sil|%hesitation", re.IGNORECASE)
@@ -43,7 +40,7 @@ def readings(word: str, lang: str) -> tuple[tuple[str, ...], ...]:
     text = unicodedata.normalize("NFKC", word.translate(_APOSTROPHES)).lower()
     found, position = [""], 0
     while position < len(text):
-        for pattern, rule in _LANGUAGES[lang].RULES:
+        for pattern, rule in language(lang).spoken.rules:
             if match := pattern.match(text, position):
                 tails = rule(*match.groups())
                 found = [f"{head} {tail}" for head in found for tail in tails][:_MAX_READINGS]
@@ -56,8 +53,7 @@ def readings(word: str, lang: str) -> tuple[tuple[str, ...], ...]:
 
 def speak(words: Sequence[str], lang: str, rng: Random | None = None) -> Spoken:
     """The spoken tokens of a sentence. With `rng`, each number is read in any one of its ways."""
-    if lang not in _LANGUAGES:
-        raise SluError(f"unknown language {lang!r}; choose from {', '.join(LANGUAGES)}")
+    form = language(lang).spoken
     tokens: list[str] = []
     owners: list[int] = []
     for index, word in enumerate(words):
@@ -65,19 +61,18 @@ def speak(words: Sequence[str], lang: str, rng: Random | None = None) -> Spoken:
         for token in ways[0] if rng is None else rng.choice(ways):
             tokens.append(token)
             owners.append(index)
-    if _LANGUAGES[lang].CONTEXTUAL.isdisjoint(tokens):
+    if form.contextual.isdisjoint(tokens):
         return Spoken(tokens, owners)
-    return _settle(tokens, owners, lang)
+    return _settle(tokens, owners, form)
 
 
-def _settle(tokens: list[str], owners: list[int], lang: str) -> Spoken:
+def _settle(tokens: list[str], owners: list[int], form: SpokenForm) -> Spoken:
     """Rewrite the tokens whose spoken form depends on their neighbours."""
-    language = _LANGUAGES[lang]
     settled, sources = [""], [0]
     for token, owner, after in zip(tokens, owners, [*tokens[1:], ""], strict=True):
         pair = [settled[-1], token]
-        if token in language.CONTEXTUAL:
-            pair = language.in_context(*pair, after)
+        if token in form.contextual:
+            pair = form.in_context(*pair, after)
         settled[-1:] = pair
         sources += [owner] * (len(pair) - 1)
     return Spoken(settled[1:], sources[1:])

@@ -8,8 +8,7 @@ from slu_stream.asr.engine import Candidate
 from slu_stream.asr.ngrams import symbols_of
 from slu_stream.corpus import Span
 from slu_stream.frames import Frame, Hypothesis, Word
-from slu_stream.languages import tokenise
-from slu_stream.languages.phrases import PHRASES
+from slu_stream.languages import language, tokenise
 from slu_stream.slots import Context
 from slu_stream.streaming.endpoint import DECODER_LAG, Pauses, chance_of_end
 from slu_stream.streaming.recognition import Recognition
@@ -39,7 +38,7 @@ class Turns:
     ) -> None:
         self._understanding, self._ngrams = understanding, recognition.ngrams
         self._source, self._pauses = source, pauses
-        self._wording = PHRASES[understanding.language]
+        self._wording = language(understanding.language).phrases
         self._phrases = [said for phrase in phrases if (said := self._spaced(phrase)).strip()]
         self._second_look = SecondLook(understanding, recognition, tape)
         self._count = 0

@@ -8,7 +8,7 @@ from random import Random
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Levenshtein
 
-from slu_stream.languages.phrases import PHRASES
+from slu_stream.languages import language
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample, follow
 
@@ -16,22 +16,16 @@ Heard = tuple[Sequence[str], Sequence[float | None]]  # tokens and their confide
 
 _LONGEST = 3  # tokens in one learned confusion
 _VOCABULARY = 9000
-# Letters that are easily mistaken for each other by ear share a symbol.
-_SOUNDS = str.maketrans("bdgcqvzjmyeéèêiouùûôàâîç", "ptkkkfssnaaaaaaaaaaaaaas", "h'")
-
-
-def _sound(word: str) -> str:
-    """A word's spelling followed by its rough sound, so that both count towards likeness."""
-    return word + " " + word.replace("ph", "f").translate(_SOUNDS).replace("aa", "a")
 
 
 class SimulatedRecogniser:
     def __init__(self, lang: str, train: Sequence[Sample], pairs: Iterable[tuple[Sample, Sample]]) -> None:
         """`pairs` are sentences as they were said and as a real recogniser heard them."""
         own = sorted({token for sample in train for token in sample.tokens})
-        self._noise_words = sorted(PHRASES[lang].noise_words)
+        self._noise_words = sorted(language(lang).phrases.noise_words)
+        self._confusable = language(lang).confusable
         self._vocabularies = [
-            (words, list(map(_sound, words))) for words in (load_pack(lang).words[:_VOCABULARY], own)
+            (words, list(map(self._sound, words))) for words in (load_pack(lang).words[:_VOCABULARY], own)
         ]
         self._alike = cache(self._sound_alikes)
         self._confusions: defaultdict[tuple[str, ...], list[Heard]] = defaultdict(list)
@@ -53,9 +47,13 @@ class SimulatedRecogniser:
             self._right += confidences[block.b : block.b + block.size]
             said_at, heard_at = block.a + block.size, block.b + block.size
 
+    def _sound(self, word: str) -> str:
+        """A word's spelling followed by its rough sound, so that both count towards likeness."""
+        return word + " " + word.replace("ph", "f").translate(self._confusable).replace("aa", "a")
+
     def _sound_alikes(self, piece: str, narrow: bool) -> list[str]:
         words, sounds = self._vocabularies[narrow]
-        best = process.extract(_sound(piece), sounds, scorer=Indel.normalized_similarity, limit=6)
+        best = process.extract(self._sound(piece), sounds, scorer=Indel.normalized_similarity, limit=6)
         return [words[index] for _, _, index in best]
 
     def _confidence(self, right: bool, rng: Random) -> float | None:

@@ -6,8 +6,7 @@ from functools import cached_property
 from random import Random
 
 from slu_stream.corpus import Example
-from slu_stream.languages import readings
-from slu_stream.languages.phrases import PHRASES
+from slu_stream.languages import language, readings
 from slu_stream.training.asr_errors import SimulatedRecogniser
 from slu_stream.training.negatives import Negatives
 from slu_stream.training.samples import Sample, spoken_sample
@@ -72,7 +71,7 @@ class Augmenter:
             sample = self._spell_code(self.swapper.swap(sample, rng), rng)
         if rng.random() < options.prefixes and len(sample.tokens) > 2:
             sample = sample.edit(rng.randrange(2, len(sample.tokens)), len(sample.tokens), ())
-            if not sample.spans and sample.tokens[-1] in PHRASES[self._lang].dangling:
+            if not sample.spans and sample.tokens[-1] in language(self._lang).phrases.dangling:
                 sample = replace(sample, in_domain=False)  # "show me the" asks for nothing yet
         elif rng.random() < options.talk:
             sample = self.rephraser.talk(sample, rng)

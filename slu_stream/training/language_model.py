@@ -5,10 +5,10 @@ from random import Random
 
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.corpus import Span
+from slu_stream.languages import language
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
-from slu_stream.understanding.cues import CUES
 
 _TALK_SENTENCES = 6000
 _TALK_SHARE = {True: 0.25, False: 0.05}  # by whether the sentences came from templates
@@ -29,7 +29,7 @@ def _sentences(augmenter: Augmenter) -> Iterator[tuple[Sample, float]]:
     weight = _TALK_SHARE[setup.generated] * len(setup.train) / _TALK_SENTENCES
     for sample in rng.choices(setup.train, k=_TALK_SENTENCES):
         yield augmenter.rephraser.talk(sample, rng, loosely=False), weight
-    answers = [Sample(cue, (), None) for cue in CUES[setup.language].cancel]
+    answers = [Sample(cue, (), None) for cue in language(setup.language).cues.cancel]
     for name in setup.labels.concepts:
         values = [augmenter.swapper.value(name, rng) for _ in range(5)]
         answers += [Sample(tokens, [Span(name, 0, len(tokens))], None) for tokens in values]

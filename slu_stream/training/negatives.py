@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from slu_stream.languages.phrases import PHRASES
+from slu_stream.languages import language
 from slu_stream.training.inventory import unlisted_slots
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
@@ -24,7 +24,7 @@ def _negative(tokens: list[str]) -> Sample:
 class Negatives:
     def __init__(self, setup: Setup, swapper: Swapper) -> None:
         self._setup, self._swapper = setup, swapper
-        self._pack, self._phrases = load_pack(setup.language), PHRASES[setup.language]
+        self._pack, self._phrases = load_pack(setup.language), language(setup.language).phrases
         self._own = Counter(token for sample in setup.train for token in sample.tokens)
         self._unrelated = self._other_requests()
         whole = {tuple(sample.tokens) for sample in setup.train}

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from slu_stream.languages.phrases import PHRASES, Phrase
+from slu_stream.languages import language
+from slu_stream.languages.schema import Phrase
 from slu_stream.training.inventory import slot_uses
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.swapping import Swapper
 from slu_stream.training.system import Setup
-from slu_stream.understanding.cues import CUES
 
 Change = Callable[[Sample, Random], Sample]
 
@@ -20,7 +20,7 @@ def _common_first(phrases: Sequence[Phrase], rng: Random) -> Phrase:
 
 class Rephraser:
     def __init__(self, setup: Setup, swapper: Swapper) -> None:
-        self._phrases, self._cues = PHRASES[setup.language], CUES[setup.language]
+        self._phrases, self._cues = language(setup.language).phrases, language(setup.language).cues
         self._pack, self._swapper = load_pack(setup.language), swapper
         self._requests = sorted(self._phrases.asks_for, key=len, reverse=True)
         self._values = {

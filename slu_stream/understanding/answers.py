@@ -5,15 +5,14 @@ from functools import cache
 from itertools import pairwise
 
 from slu_stream.labels import Mention
+from slu_stream.languages import language
 from slu_stream.slots import Slot
-from slu_stream.understanding.cues import CUES
 from slu_stream.understanding.resolver import Resolved, callers_listing
 from slu_stream.understanding.scanning import fillers, scan
 from slu_stream.values import parse
 
 _LONGEST_ANSWER = 40  # tokens
 _LONGEST_NAME = 3  # tokens that an open slot takes on trust
-_NOT_ALONE = ("a", "an", "oh", "i")  # numbers and letters only next to others
 _SURE, _SOUNDS_ALIKE, _ON_TRUST = 1.0, 0.8, 0.5  # a rule's confidence in its own match
 
 _Stretch = tuple[int, int]
@@ -22,7 +21,7 @@ _Read = Callable[[str], Resolved]
 
 @cache
 def _padding(lang: str) -> frozenset[str]:
-    cues = CUES[lang]
+    cues = language(lang).cues
     return cues.answering | cues.prepositions | cues.determiners | fillers(lang)
 
 
@@ -30,7 +29,7 @@ def bare_answer(name: str, slot: Slot, tokens: list[str], lang: str, read: _Read
     """The values of a sentence that holds nothing else but padding, cues and conjunctions."""
     if len(tokens) > _LONGEST_ANSWER:
         return []
-    cues = CUES[lang]
+    cues = language(lang).cues
     skipped = [token in _padding(lang) or token in cues.either or token in cues.both for token in tokens]
     found_cues = list(scan(tokens, 0, len(tokens), lang))
     for cue in found_cues:
@@ -54,11 +53,11 @@ def bare_answer(name: str, slot: Slot, tokens: list[str], lang: str, read: _Read
 
 def _is_for(name: str, slot: Slot, before: list[str], said: list[str], lang: str) -> bool:
     """Whether nothing points at another slot, as "from Boston" or "two nights" might."""
-    noun = said[-1].removesuffix("s")
+    noun = language(lang).spoken.stem(said[-1])
     counts = (
         slot.type == "number" and len(said) > 1 and len(noun) > 2 and parse("number", said[-1], lang) is None
     )
-    return CUES[lang].directions.isdisjoint(before[-1:]) and (not counts or noun in name.lower())
+    return language(lang).cues.directions.isdisjoint(before[-1:]) and (not counts or noun in name.lower())
 
 
 def _longest_value(tokens: list[str], start: int, lang: str, read: _Read) -> _Stretch | None:
@@ -76,7 +75,7 @@ def _longest_value(tokens: list[str], start: int, lang: str, read: _Read) -> _St
         start += 1
     while tokens[end - 1] in _padding(lang) and value_of(start, end - 1) == value:
         end -= 1
-    in_company = end == start + 1 and len(tokens) > 1 and tokens[start] in _NOT_ALONE
+    in_company = end == start + 1 and len(tokens) > 1 and tokens[start] in language(lang).cues.only_in_company
     return None if in_company else (start, end)
 
 

@@ -10,10 +10,9 @@ from types import MappingProxyType
 
 from slu_stream.frames import Concept, Word
 from slu_stream.labels import Mention
-from slu_stream.languages import Spoken
+from slu_stream.languages import Spoken, language
 from slu_stream.slots import Slot
 from slu_stream.understanding.answers import bare_answer, callers_values
-from slu_stream.understanding.cues import CUES
 from slu_stream.understanding.joining import Joiner, narrowed
 from slu_stream.understanding.mentions import Item, Meaning
 from slu_stream.understanding.resolver import UNDECLARED, Resolver
@@ -105,7 +104,7 @@ class Interpreter:
     def _take_own_cues(self, items: list[Item], tokens: list[str]) -> None:
         """Where "no stopovers" is a listed value, the "no" is the slot's, even if the tagger left it out."""
         for item in items:
-            if item.start and (tokens[item.start - 1],) in CUES[self._lang].negation:
+            if item.start and (tokens[item.start - 1],) in language(self._lang).cues.negation:
                 value = self._resolver.listed_as(item.name, tokens[item.start - 1 : item.end])
                 if value is not None:
                     item.concept, item.start, item.doubt = (

@@ -1,6 +1,6 @@
 """Which concepts the speaker took back: by cancelling, by negating, or by saying another value."""
 
-from slu_stream.understanding.cues import CUES
+from slu_stream.languages import language
 from slu_stream.understanding.mentions import Item
 from slu_stream.understanding.negation import carries_on, drops_next, negation_before
 from slu_stream.understanding.repairs import has_afterthought, repair
@@ -55,7 +55,9 @@ def _is_negated(sentence: Sentence, cue: Cue, gap: int) -> bool:
 
 def _starts_over(sentence: Sentence, cue: Cue, gap: int) -> bool:
     """Whether a cancel cue in mid-sentence drops all before it, unlike "forget that meeting"."""
-    goes_on = sentence.tokens[cue.end - 1] == "that" and not sentence.is_punctuated(cue.end)
+    goes_on = sentence.tokens[cue.end - 1] in sentence.cues.demonstratives and not sentence.is_punctuated(
+        cue.end
+    )
     return "repair" not in cue.kinds and not goes_on and not drops_next(sentence, cue, gap)
 
 
@@ -93,4 +95,4 @@ def settle_repeats(items: list[Item], tokens: list[str], lang: str) -> list[str]
 def _joined_from(first: Item, items: list[Item], tokens: list[str], lang: str) -> bool:
     """Whether a conjunction stands between this value and its slot's last: "monday tuesday and friday"."""
     last = max(item.start for item in items if item.name == first.name)
-    return not (CUES[lang].either | CUES[lang].both).isdisjoint(tokens[first.end : last])
+    return not (language(lang).cues.either | language(lang).cues.both).isdisjoint(tokens[first.end : last])

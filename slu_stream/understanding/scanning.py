@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from slu_stream.understanding.cues import CUES
+from slu_stream.languages import language
 
 _KINDS = ("repair", "negation", "cancel", "rejection", "afterthought")
 
@@ -20,7 +20,7 @@ def _phrases(lang: str) -> dict[str, list[tuple[list[str], frozenset[str]]]]:
     """Phrases by their first token, longest first."""
     kinds: dict[tuple[str, ...], set[str]] = {}
     for kind in _KINDS:
-        for phrase in getattr(CUES[lang], kind):
+        for phrase in getattr(language(lang).cues, kind):
             kinds.setdefault(phrase, set()).add(kind)
     table: dict[str, list[tuple[list[str], frozenset[str]]]] = {}
     for phrase in sorted(kinds, key=len, reverse=True):
@@ -31,7 +31,7 @@ def _phrases(lang: str) -> dict[str, list[tuple[list[str], frozenset[str]]]]:
 @cache
 def triggers(lang: str) -> frozenset[str]:
     """Words of which every cue holds one. Most sentences have none, and need no closer look."""
-    cues = CUES[lang]
+    cues = language(lang).cues
     common = cues.prepositions | cues.determiners | cues.answering | cues.either | cues.negation_passes
     found: set[str] = set()
     for phrase in sorted((phrase for kind in _KINDS for phrase in getattr(cues, kind)), key=len):
@@ -58,7 +58,7 @@ def scan(tokens: list[str], start: int, end: int, lang: str) -> Iterator[Cue]:
 
 @cache
 def fillers(lang: str) -> frozenset[str]:
-    return frozenset(token for phrase in CUES[lang].fillers for token in phrase)
+    return frozenset(token for phrase in language(lang).cues.fillers for token in phrase)
 
 
 def without_fillers(tokens: Sequence[str], lang: str) -> list[str]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from slu_stream.frames import Word
-from slu_stream.languages import Spoken
-from slu_stream.understanding.cues import CUES
+from slu_stream.languages import Spoken, language
 from slu_stream.understanding.mentions import Item
 from slu_stream.understanding.scanning import scan, without_fillers
 
@@ -18,7 +17,7 @@ class Sentence:
     def __init__(self, words: Sequence[Word], spoken: Spoken, items: list[Item], lang: str) -> None:
         self.words, self.items, self.lang = words, items, lang
         self.tokens, self.owners = spoken
-        self.cues = CUES[lang]
+        self.cues = language(lang).cues
         starts, ends = [0, *(item.end for item in items)], [*(item.start for item in items), len(self.tokens)]
         self.gaps = list(zip(starts, ends, strict=True))
         self.found = [list(scan(self.tokens, start, end, lang)) for start, end in self.gaps]

@@ -2,9 +2,9 @@
 
 import re
 
+from slu_stream.languages import Language
 from slu_stream.values.clock import Clock
 from slu_stream.values.gloss import gloss
-from slu_stream.values.language import Language
 
 _REPEATED = re.compile(r"(double|triple) (\d\b|=\w|oh)")
 _EXAMPLE = re.compile(r"(=\w) as (?:\?|=\w)")  # "b as in boy"
@@ -20,7 +20,7 @@ def digits(tokens: list[str], language: Language, clock: Clock) -> list[str]:
     said = _digits(tokens, language)
     if not re.fullmatch(r"\+?\d+", said):
         return []
-    phrase = language.names["splits"].split()
+    phrase = language.values.names["splits"].split()
     places = [at + 1 for at in range(len(tokens)) if phrase and tokens[at : at + len(phrase)] == phrase]
     others = [_digits([*tokens[:at], "-", *tokens[at:]], language) for at in places]
     return [said, *(other for other in others if len(other) == len(said))]

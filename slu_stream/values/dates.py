@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 
+from slu_stream.languages import Language
 from slu_stream.values.clock import Clock
 from slu_stream.values.gloss import gloss
-from slu_stream.values.language import Language
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -50,7 +50,7 @@ _LONGEST_SEARCH = 96  # months: far enough to meet a leap day, or a Friday the 3
 def date_gloss(tokens: list[str], language: Language) -> str:
     said = gloss(tokens, language, "date").removeprefix("from ").replace("month M", "M")
     if "next" in said or "last" in said:
-        said = (_FOLLOWING if language.adjectives_follow else _TRAILING).sub(r"\2 \1", said)
+        said = (_FOLLOWING if language.values.adjectives_follow else _TRAILING).sub(r"\2 \1", said)
     if "of " in said:  # "le douze du mois"
         said = said.replace("of month", "this month").replace("of ", "")
     return _DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if "M" in said else said
@@ -58,7 +58,7 @@ def date_gloss(tokens: list[str], language: Language) -> str:
 
 def day(tokens: list[str], language: Language, clock: Clock) -> list[str]:
     said = date_gloss(tokens, language)
-    if "W" in said and any(f"{name}s" in tokens for name in language.names["weekday"].split("|")):
+    if "W" in said and any(f"{name}s" in tokens for name in language.values.names["weekday"].split("|")):
         return []  # "on mondays" is no one day
     return [found.isoformat() for found in dates_of(said, language, clock)]
 
@@ -159,7 +159,7 @@ def _weekday(shift: str | None, wanted: int, language: Language, clock: Clock, o
     if shift != "next":
         return [nearest]
     readings = [nearest, in_week_of(start + timedelta(7), wanted)]
-    return list(dict.fromkeys(readings[::-1] if language.next_skips else readings))
+    return list(dict.fromkeys(readings[::-1] if language.values.next_skips else readings))
 
 
 def _without_weekday(
@@ -231,7 +231,7 @@ def _numeric(match: re.Match[str], language: Language, clock: Clock, origin: _Or
     first, second, third = match.groups()
     if len(first) == 4:
         return [date(int(first), int(second), int(third))] if third else []
-    orders = [(first, second), (second, first)] if language.month_first else [(first, second)]
+    orders = [(first, second), (second, first)] if language.values.month_first else [(first, second)]
     possible = [order for order in dict.fromkeys(orders) if 0 < int(order[1]) <= 12]
     if not possible:
         raise ValueError("no such month")

@@ -10,8 +10,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from slu_stream.languages import Language
 from slu_stream.values.cardinals import Atom, fold
-from slu_stream.values.language import Language
 from slu_stream.values.written import ORDINAL_MARK, plain
 
 _UNBROKEN = ("number", "percent", "money", "time")  # where "twenty by thirty" must not become 20 30
@@ -24,7 +24,7 @@ _Entry = tuple[list[str], tuple[Atom, ...]]  # a phrase, and its gloss
 def _table(language: Language, topic: str) -> dict[str, list[_Entry]]:
     """The topic's phrases by their first token, longest first."""
     glosses: dict[str, tuple[Atom, ...]] = {ORDINAL_MARK: ("th",)}
-    for words in ({"": language.carriers}, language.numbers, language.topics[topic]):
+    for words in ({"": language.values.carriers}, language.values.numbers, language.values.topics[topic]):
         for meaning, phrases in words.items():
             atoms = tuple(int(atom) if atom.isdigit() else atom for atom in meaning.split()) or ("~",)
             glosses.update(dict.fromkeys(plain(phrases).split("|"), atoms))
@@ -38,7 +38,7 @@ def _table(language: Language, topic: str) -> dict[str, list[_Entry]]:
 def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None = None) -> str:
     """The gloss of some tokens. A word outside the topic makes it empty, or else stands as `unknown`.
 
-    >>> from slu_stream.values.language import language
+    >>> from slu_stream.languages import language
     >>> gloss("next friday the twenty first".split(), language("en"), "date")
     'next W4 21 th'
     """
@@ -60,7 +60,7 @@ def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None
             else:
                 return ""
             position += 1
-    said = " ".join(fold(atoms, language.twenties))
+    said = " ".join(fold(atoms, language.values.twenties))
     if "~" not in said:
         return said
     if topic in _UNBROKEN and _BROKEN_NUMBER.search(said):

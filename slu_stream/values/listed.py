@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from slu_stream.languages import readings, tokenise
+from slu_stream.languages import language, readings, tokenise
 from slu_stream.slots import ListedValue
 from slu_stream.values.gloss import gloss
-from slu_stream.values.language import language
 from slu_stream.values.written import unaccented
 
 _SHORTEST_SOUND = 3  # letters; anything shorter sounds like too much else
@@ -18,19 +17,6 @@ _Index = dict[str, str | None]  # None where two values share a key
 
 def _exact(tokens: Sequence[str]) -> str:
     return unaccented("".join(tokens)).replace("'", "")
-
-
-def _singular(tokens: Sequence[str]) -> str:
-    return _exact([_stem(token) for token in tokens])
-
-
-def _stem(token: str) -> str:
-    token = token.removesuffix("'s")
-    if len(token) <= 3 or token.endswith("ss"):
-        return token
-    return re.sub(
-        r"(?<=[^aeiou])ies?$", "y", re.sub(r"(?:(?<=[sc]h)|(?<=ss)|(?<=[xo]))es$|s$|(?<=u)x$", "", token)
-    )
 
 
 class Listing:
@@ -47,7 +33,7 @@ class Listing:
     def match(self, tokens: Sequence[str]) -> str | None:
         """The value that the tokens spell, give or take spaces, a plural and an article."""
         for said in self._without_articles(tokens):
-            if found := self.exactly(said) or self._by_singular.get(_singular(said)):
+            if found := self.exactly(said) or self._by_singular.get(self._singular(said)):
                 return found
         return None
 
@@ -68,9 +54,12 @@ class Listing:
         """The most tokens in any way of saying a value."""
         return max((len(tokens) for tokens, _ in self._phrases), default=0)
 
+    def _singular(self, tokens: Sequence[str]) -> str:
+        return _exact([self._language.spoken.stem(token) for token in tokens])
+
     def _without_articles(self, tokens: Sequence[str]) -> Iterable[Sequence[str]]:
         yield tokens
-        while len(tokens) > 1 and unaccented(tokens[0]) in self._language.articles:
+        while len(tokens) > 1 and unaccented(tokens[0]) in self._language.values.articles:
             tokens = tokens[1:]
             yield tokens
 
@@ -96,7 +85,7 @@ class Listing:
 
     @cached_property
     def _sound_rules(self) -> list[tuple[re.Pattern[str], str]]:
-        return [(re.compile(spelling), sound) for spelling, sound in self._language.sounds]
+        return [(re.compile(spelling), sound) for spelling, sound in self._language.values.sounds]
 
     @cached_property
     def _phrases(self) -> list[tuple[list[str], str]]:
@@ -125,7 +114,7 @@ class Listing:
 
     @cached_property
     def _by_singular(self) -> _Index:
-        return self._index(_singular)
+        return self._index(self._singular)
 
     @cached_property
     def _by_sound(self) -> _Index:

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from slu_stream.languages import Language
 from slu_stream.values.clock import Clock
 from slu_stream.values.gloss import gloss
-from slu_stream.values.language import Language
 
 NUMBER = r"\d+(?:\.\d+)?"
 
@@ -41,7 +41,7 @@ def number(tokens: list[str], language: Language, clock: Clock) -> list[int | fl
 
 def _is_counted(token: str, language: Language) -> bool:
     """Whether a word is a plural noun, as in "three pizzas"."""
-    is_plural = len(token) > 3 and token.endswith("s") and token not in language.not_counted
+    is_plural = len(token) > 3 and token.endswith("s") and token not in language.values.not_counted
     return is_plural and not gloss([token], language, "number")
 
 

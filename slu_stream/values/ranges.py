@@ -4,10 +4,10 @@ import re
 from datetime import date, timedelta
 from itertools import product
 
+from slu_stream.languages import Language
 from slu_stream.values import dates, times
 from slu_stream.values.clock import Clock
 from slu_stream.values.dates import SHIFT, STEPS, UNIT, YEAR
-from slu_stream.values.language import Language
 
 Range = dict[str, str | None]
 
@@ -20,12 +20,12 @@ def span(tokens: list[str], language: Language, clock: Clock) -> list[Range]:
     """Both ends are included."""
     if stretch := _named(dates.date_gloss(tokens, language), clock):
         return [{"start": stretch[0].isoformat(), "end": stretch[1].isoformat()}]
-    if tokens[:1] == [language.opening]:
+    if tokens[:1] == [language.values.opening]:
         tokens = tokens[1:]
     for at in range(1, len(tokens) - 1):
-        if tokens[at] in language.until:
+        if tokens[at] in language.values.until:
             left, right = tokens[:at], tokens[at + 1 :]
-            on_days = not language.until_day.isdisjoint(tokens)
+            on_days = not language.values.until_day.isdisjoint(tokens)
             found = _of_dates(left, right, on_days, language, clock) or _of_times(
                 left, right, language, clock
             )
@@ -37,7 +37,7 @@ def span(tokens: list[str], language: Language, clock: Clock) -> list[Range]:
 def _open_ended(tokens: list[str], language: Language, clock: Clock) -> list[Range]:
     """ "After five" or "before Friday"."""
     for end in ("start", "end"):
-        for phrase in language.names[end].split("|"):
+        for phrase in language.values.names[end].split("|"):
             words = phrase.split()
             if tokens[: len(words)] == words:
                 rest = tokens[len(words) :]

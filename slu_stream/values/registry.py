@@ -6,11 +6,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from slu_stream.errors import SluError
-from slu_stream.languages import tokenise
+from slu_stream.languages import Language, language, tokenise
 from slu_stream.slots import Slot
 from slu_stream.values import codes, dates, numbers, ranges, times
 from slu_stream.values.clock import Clock, NoClockError
-from slu_stream.values.language import Language, language
 from slu_stream.values.saying import say_form
 from slu_stream.values.written import split
 

@@ -9,10 +9,9 @@ from itertools import accumulate
 from random import Random
 
 from slu_stream.errors import SluError
-from slu_stream.languages import readings
+from slu_stream.languages import Language, readings
 from slu_stream.languages.numerals import spell
 from slu_stream.slots import Slot
-from slu_stream.values.language import Language
 
 SAID_AT = datetime(2026, 1, 1, 9)
 """Forms such as "Friday the third of May" name the right weekday for the year that starts here."""
@@ -25,7 +24,7 @@ _USUAL_RANGES = {
 
 @cache
 def _forms(language: Language, kind: str) -> tuple[list[str], list[int]]:
-    forms = language.forms[kind]
+    forms = language.values.forms[kind]
     return list(forms), list(accumulate(forms.values()))
 
 
@@ -50,7 +49,7 @@ class _Blanks:
         return self.rng.choice(self.names(blank))
 
     def names(self, series: str) -> list[str]:
-        return self.language.names[series].split("|")
+        return self.language.values.names[series].split("|")
 
     def spell(self, number: int, kind: str = "cardinal") -> str:
         return spell(number, self.language.code, kind)
@@ -65,7 +64,7 @@ class _Blanks:
         return self.rng.randint(self.date.day + 1, 28)
 
     def day(self, number: int) -> str:
-        return self.language.names["first_day"] if number == 1 else self.spell(number)
+        return self.language.values.names["first_day"] if number == 1 else self.spell(number)
 
     def bounds(self) -> tuple[float, float]:
         usual_low, usual_high = _USUAL_RANGES[self.kind]
@@ -95,13 +94,13 @@ class _Blanks:
         return self.read(self.whole() if math.ceil(low) <= high else low)
 
     def read(self, number: float) -> str:
-        sign = self.language.names["minus"] + " " if number < 0 else ""
+        sign = self.language.values.names["minus"] + " " if number < 0 else ""
         if number % 1 == 0 and abs(number) > 9999:
             return sign + self.spell(abs(int(number)))
         ways = readings(f"{abs(number):g}", self.language.code)
         counted = [way for way in ways if _is_counted(way, self.language)]
         in_groups = self.kind == "year" or (self.kind == "number" and self.rng.random() < 0.15)
-        if in_groups and not self.language.twenties:
+        if in_groups and not self.language.values.twenties:
             counted = [way for way in ways if len(way) < 4 or way in counted]
         return sign + " ".join(self.rng.choice(counted or ways[:1]))
 
@@ -114,7 +113,7 @@ class _Blanks:
         minute = self.rng.choice(
             (30, 30, 15, 45) if roll < 0.6 else range(5, 60, 5) if roll < 0.85 else range(1, 60)
         )
-        return f"{self.language.names['minute_zero'] if minute < 10 else ''} {self.spell(minute)}"
+        return f"{self.language.values.names['minute_zero'] if minute < 10 else ''} {self.spell(minute)}"
 
     def digits(self, zero: str | None = None) -> str:
         chosen = self.rng.choices(range(10), k=self.rng.choice((3, 4, 4, 5, 6, 7, 10)))
@@ -134,7 +133,7 @@ class _Blanks:
 
 @cache
 def _scales(language: Language) -> frozenset[str]:
-    return frozenset(f"{language.numbers['100']}|{language.numbers['1000']}".split("|"))
+    return frozenset(f"{language.values.numbers['100']}|{language.values.numbers['1000']}".split("|"))
 
 
 def _is_counted(way: tuple[str, ...], language: Language) -> bool:
@@ -154,7 +153,7 @@ _FILLERS: dict[str, Callable[[_Blanks], str]] = {
     "minute": _Blanks.minute,
     "digits": _Blanks.digits,
     "pairs": _Blanks.pairs,
-    "digits_oh": lambda b: b.digits(b.language.names["oh"]),
+    "digits_oh": lambda b: b.digits(b.language.values.names["oh"]),
     "code": lambda b: b.code(list(string.ascii_lowercase)),
     "spelled_code": lambda b: b.code(b.names("alphabet")),
     "ordinal": lambda b: b.spell(b.whole(), "ordinal"),
@@ -168,7 +167,7 @@ _FILLERS: dict[str, Callable[[_Blanks], str]] = {
     "later_day": lambda b: b.day(b.later_day),
     "later_nth": lambda b: b.spell(b.later_day, "ordinal"),
     "year": lambda b: " ".join(
-        b.rng.choice(readings(str(_year(b)), b.language.code)[: 1 if b.language.twenties else 3])
+        b.rng.choice(readings(str(_year(b)), b.language.code)[: 1 if b.language.values.twenties else 3])
     ),
 }
 

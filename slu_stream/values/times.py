@@ -3,9 +3,9 @@
 import re
 from datetime import UTC, timedelta
 
+from slu_stream.languages import Language
 from slu_stream.values.clock import Clock
 from slu_stream.values.gloss import gloss
-from slu_stream.values.language import Language
 from slu_stream.values.numbers import NUMBER, json_number
 
 _HALF_DAY, _DAY = 12 * 60, 24 * 60  # in minutes

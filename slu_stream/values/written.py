@@ -4,8 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from slu_stream.languages import tokenise
-from slu_stream.values.language import Language
+from slu_stream.languages import Language, tokenise
 
 ORDINAL_MARK = "#th"
 
@@ -26,7 +25,7 @@ def plain(token: str) -> str:
 def split(text: str, language: Language) -> list[str]:
     """The tokens of a value's text.
 
-    >>> from slu_stream.values.language import language
+    >>> from slu_stream.languages import language
     >>> split("Friday's 21st, 7:30pm, $1,200.50", language("en"))
     ['friday', '21', '#th', '7:30', 'p', 'm', '$', '1200.50']
     """
@@ -49,8 +48,8 @@ def _spoken(text: str, language: Language) -> list[str]:
 @cache
 def _written(language: Language) -> re.Pattern[str]:
     return re.compile(
-        rf"(?P<number>{language.written_number})(?![\d/:]|[.-]\d+[.-]\d|\.\d|h\d*\b)"
-        rf"(?P<ordinal>(?:{language.ordinal_endings})\b)?"
+        rf"(?P<number>{language.values.written_number})(?![\d/:]|[.-]\d+[.-]\d|\.\d|h\d*\b)"
+        rf"(?P<ordinal>(?:{language.values.ordinal_endings})\b)?"
         r"|(?P<date>\d{1,4}(?P<mark>[/.-])\d\d?(?P=mark)\d{1,4}(?![./-]?\d)|\d\d?/\d\d?(?![\d/]))"
         r"|(?P<clock>\d\d?:\d\d)(?::\d\d)?(?!\d)"
         r"|(?P<hour>\d+)h(?P<minute>\d\d)?\b"
@@ -71,5 +70,5 @@ def _tokens_of(match: re.Match[str], language: Language) -> list[str]:
     if match["hour"]:  # "5h30" is on the 24-hour clock, as a leading zero shows
         return [match["hour"].zfill(2), "h", *filter(None, [match["minute"]])]
     if match["sign"]:
-        return [language.names["minus"]]
+        return [language.values.names["minus"]]
     return ["-" if match["dash"] else match["clock"] or match[0]]

@@ -40,7 +40,7 @@ def site(tmp_path, monkeypatch):
     server.archive, server.status, server.sent, server.requests = file.getvalue(), 200, None, []
     checksum = hashlib.sha256(server.archive).hexdigest()
     download = store.Download("tiny", checksum, f"http://127.0.0.1:{server.server_port}")
-    monkeypatch.setattr(store, "OFFICIAL", {"en": download})
+    monkeypatch.setattr(store, "official", lambda language: download)
     monkeypatch.setenv("SLU_STREAM_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("SLU_STREAM_ASR_MODEL", raising=False)
@@ -89,12 +89,13 @@ def test_offline_it_says_what_to_fetch_and_where_to_put_it(site):
     site.server_close()
     with pytest.raises(SluError) as caught:
         store.find_model("en")
-    assert store.OFFICIAL["en"].url in str(caught.value)
+    assert store.official("en").url in str(caught.value)
     assert str(store.cache_dir() / "tiny") in str(caught.value)
 
 
 def test_an_archive_of_something_else_is_not_kept():
-    store.OFFICIAL["en"] = replace(store.OFFICIAL["en"], name="other")
+    other = replace(store.official("en"), name="other")
+    store.official = lambda language: other
     with pytest.raises(SluError, match="Vosk model"):
         store.find_model("en")
     assert cached() == []

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from slu_stream.errors import SluError
 from slu_stream.frames import Word
 from slu_stream.labels import Mention
-from slu_stream.languages import LANGUAGES, speak, tokenise
+from slu_stream.languages import LANGUAGES, language, speak, tokenise
 from slu_stream.slots import Slot
-from slu_stream.understanding.cues import CUES
 from slu_stream.understanding.interpreter import Interpreter
 
 
@@ -225,7 +224,7 @@ def test_an_unregistered_type_is_refused_at_once():
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_cues_are_in_spoken_form(lang):
-    cues = CUES[lang]
+    cues = language(lang).cues
     for phrase in cues.repair + cues.negation + cues.cancel + cues.fillers + cues.rejection:
         assert tuple(tokenise(" ".join(phrase), lang)) == phrase
 
@@ -234,7 +233,7 @@ def test_cues_are_in_spoken_form(lang):
 @given(data=st.data())
 @settings(max_examples=300)
 def test_no_mention_is_lost_and_a_slot_for_one_value_never_holds_two_in_silence(mean, lang, data):
-    cues = CUES[lang]
+    cues = language(lang).cues
     said = [
         " ".join(phrase)
         for phrase in cues.repair[:4] + cues.negation[:6] + cues.cancel[:3] + cues.rejection[:1]

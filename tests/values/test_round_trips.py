@@ -10,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from num2words import num2words
 
-from slu_stream.languages import LANGUAGES, readings, tokenise
+from slu_stream.languages import LANGUAGES, language, readings, tokenise
 from slu_stream.slots import Slot
 from slu_stream.values import SAID_AT, parse, resolve, say, types
-from slu_stream.values.language import language
 
 BUILT_IN = types()
 MONTHS = {
@@ -131,7 +130,7 @@ def test_whatever_is_said_is_in_spoken_form_and_reads_back(lang, slot):
 
 @cache
 def pieces(lang):
-    words = language(lang)
+    words = language(lang).values
     tables = (words.numbers, *words.topics.values())
     known = sorted(
         {phrase for table in tables for phrases in table.values() for phrase in phrases.split("|")}

@@ -1,35 +1,6 @@
-"""Semantic categories: general ones such as weekdays, and a domain's own lists of values."""
+"""A domain's own semantic categories: its lists of values."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-
-_GENERAL = {
-    "en": {
-        "unit": "zero oh one two three four five six seven eight nine",
-        "teen": "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
-        "tens": "twenty thirty forty fifty sixty seventy eighty ninety",
-        "scale": "hundred thousand million",
-        "ordinal": "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
-        "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth",
-        "weekday": "monday tuesday wednesday thursday friday saturday sunday",
-        "month": "january february march april may june july august september october november december",
-        "letter": "b c d e f g h j k l m n o p q r s t u v w x y z",
-    },
-    "fr": {
-        "unit": "zéro un une deux trois quatre cinq six sept huit neuf",
-        "teen": "dix onze douze treize quatorze quinze seize",
-        "tens": "vingt vingts trente quarante cinquante soixante septante huitante nonante",
-        "scale": "cent cents mille million millions",
-        "ordinal": "premier première deuxième troisième quatrième cinquième sixième septième huitième "
-        "neuvième dixième",
-        "weekday": "lundi mardi mercredi jeudi vendredi samedi dimanche",
-        "month": "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-        "letter": "b c d e f g h i j k l m n o p q r s t u v w x z",
-    },
-}
-GENERAL = {
-    lang: {word: category for category, words in table.items() for word in words.split()}
-    for lang, table in _GENERAL.items()
-}
 
 
 def kind_of(slot: str) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu_stream.corpus import Span
-from slu_stream.taggers.features.categories import GENERAL, Gazetteer, kind_of
+from slu_stream.languages import language
+from slu_stream.taggers.features.categories import Gazetteer, kind_of
 
 VECTOR, WORD = 0, 1  # columns of a token's row; affixes and the general category follow
 MARKS = 3  # columns that depend on the sentence: two for listed phrases, then the confidence
@@ -33,7 +34,7 @@ def token_features(token: str, lang: str) -> list[str]:
         f"word {token}",
         *(f"first {token[:size]}" if size <= len(token) else "" for size in range(1, 5)),
         *(f"last {token[-size:]}" if size <= len(token) else "" for size in range(1, 5)),
-        f"general {GENERAL[lang].get(token)}",
+        f"general {language(lang).categories.get(token)}",
     ]
 
 

@@ -1,6 +1,6 @@
-"""English words for values. `gloss.py` explains the glosses."""
+"""English words for values. `values/gloss.py` explains the glosses."""
 
-from slu_stream.values.language import Language, numbered, usual, word_set
+from slu_stream.languages.schema import ValueWords, numbered, usual, word_set
 
 _WEEKDAYS = (
     "monday|mon, tuesday|tue|tues, wednesday|wed|weds, thursday|thu|thur|thurs, friday|fri, saturday|sat, "
@@ -192,8 +192,7 @@ _FORMS = {
                       "late afternoon": 1, "late evening": 1, "noon": 1},
 }  # fmt: skip
 
-LANGUAGE = Language(
-    code="en",
+VALUES = ValueWords(
     numbers=_NUMBERS,
     carriers=_CARRIERS,
     topics=_TOPICS,

@@ -1,6 +1,6 @@
-"""French words for values. `gloss.py` explains the glosses. Accents do not matter when reading."""
+"""French words for values. `values/gloss.py` explains the glosses. Accents do not matter when reading."""
 
-from slu_stream.values.language import Language, numbered, usual, word_set
+from slu_stream.languages.schema import ValueWords, numbered, usual, word_set
 
 _WEEKDAYS = "lundi|lun, mardi, mercredi|mer, jeudi|jeu, vendredi|ven, samedi|sam, dimanche|dim"
 _MONTHS = (
@@ -171,8 +171,7 @@ _FORMS = {
                       "fin d' après midi": 1, "début de soirée": 1},
 }  # fmt: skip
 
-LANGUAGE = Language(
-    code="fr",
+VALUES = ValueWords(
     numbers=_NUMBERS,
     carriers=_CARRIERS,
     topics=_TOPICS,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from slu_stream.languages.numerals import is_identifier, spell, spell_digits
+from slu_stream.languages.schema import SpokenForm
 
 _ABBREVIATIONS = {
     "mr": "mister", "mrs": "missus", "ms": "miss", "dr": "doctor", "ft": "fort", "mt": "mount",
@@ -21,7 +22,7 @@ _HOUR_ENDINGS = frozenset(
 _AFTER_STREET = frozenset("and at by for from in is near on or please to with".split())
 _AMOUNT = r"\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d+"
 
-CONTEXTUAL = _CLITICS | {"am", "st"}
+_CONTEXTUAL = _CLITICS | {"am", "st"}
 
 
 def _cardinal(number: int) -> str:
@@ -90,7 +91,7 @@ def _word(word: str) -> list[str]:
     return [" ".join(word) if unsayable else word]
 
 
-RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
+_RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
     (re.compile(pattern), rule)
     for pattern, rule in (
         (r"(\d{1,2})(?:[:.]?([0-5]\d))?([ap])\.?m\b", _time_of_day),
@@ -110,10 +111,24 @@ RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
 ]
 
 
-def in_context(before: str, token: str, after: str) -> list[str]:
-    """What the pair (`before`, `token`) becomes, for a token in CONTEXTUAL. Edges are empty strings."""
+def _in_context(before: str, token: str, after: str) -> list[str]:
     if token == "am":
         return [before, "a", "m"] if before in _HOUR_ENDINGS else [before, token]
     if token == "st":
         return [before, "saint" if after and after not in _AFTER_STREET else "street"]
     return [before + token] if before else [before, token]
+
+
+def _syntactic_words(token: str) -> list[str]:
+    match = re.fullmatch(r"(.+?)(n't|'(?:d|s|m|ll|re|ve))", token)
+    return list(match.groups()) if match else [token]
+
+
+def _stem(token: str) -> str:
+    token = token.removesuffix("'s")
+    if len(token) <= 3 or token.endswith("ss"):
+        return token
+    return re.sub(r"(?<=[^aeiou])ies?$", "y", re.sub(r"(?:(?<=[sc]h)|(?<=ss)|(?<=[xo]))es$|s$", "", token))
+
+
+SPOKEN = SpokenForm(_RULES, _CONTEXTUAL, _in_context, _syntactic_words, _stem)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from slu_stream.languages.numerals import is_identifier, spell, spell_digits
+from slu_stream.languages.schema import SpokenForm
 
 _ABBREVIATIONS = {
     "st": "saint", "ste": "sainte", "mme": "madame", "mlle": "mademoiselle", "mr": "monsieur",
@@ -15,9 +16,15 @@ _SYMBOLS = {
     "&": "et", "%": "pour cent", "@": "arobase", "+": "plus", "°": "degrés", "=": "égale",
     "€": "euros", "$": "dollars", "£": "livres",
 }  # fmt: skip
+# "des" is left whole: it is far more often the plural article than "de les".
+_CONTRACTIONS = {
+    "au": "à le", "aux": "à les", "du": "de le", "auquel": "à lequel", "auxquels": "à lesquels",
+    "auxquelles": "à lesquelles", "duquel": "de lequel", "desquels": "de lesquels",
+    "desquelles": "de lesquelles",
+}  # fmt: skip
 _FEMININE = {"1": "une", "21": "vingt et une"}
 
-CONTEXTUAL = frozenset({"hui"})
+_CONTEXTUAL = frozenset({"hui"})
 
 
 def _whole(digits: str) -> list[str]:
@@ -64,7 +71,7 @@ def _word(word: str) -> list[str]:
     return [_ABBREVIATIONS.get(word, word.replace("œ", "oe"))]
 
 
-RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
+_RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
     (re.compile(pattern), rule)
     for pattern, rule in (
         (r"(\d{1,2})(?:h|:(?=\d\d))([0-5]\d)?\b", _clock),
@@ -79,6 +86,16 @@ RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
 ]
 
 
-def in_context(before: str, token: str, after: str) -> list[str]:
-    """What the pair (`before`, `token`) becomes, for a token in CONTEXTUAL. Edges are empty strings."""
+def _in_context(before: str, token: str, after: str) -> list[str]:
     return ["aujourd'hui"] if before == "aujourd" else [before, token]
+
+
+def _syntactic_words(token: str) -> list[str]:
+    return _CONTRACTIONS.get(token, token).split()
+
+
+def _stem(token: str) -> str:
+    return token if len(token) <= 3 or token.endswith("ss") else re.sub(r"s$|(?<=u)x$", "", token)
+
+
+SPOKEN = SpokenForm(_RULES, _CONTEXTUAL, _in_context, _syntactic_words, _stem)

@@ -1,0 +1,18 @@
+"""Each folder beside this file is a language, loaded when it is first asked for."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from slu_stream.errors import SluError
+from slu_stream.languages.schema import Language
+
+LANGUAGES = tuple(sorted(file.parent.name for file in Path(__file__).parent.glob("*/__init__.py")))
+
+
+@cache
+def language(code: str) -> Language:
+    if code not in LANGUAGES:
+        raise SluError(f"unknown language {code!r}; choose from {', '.join(LANGUAGES)}")
+    found: Language = import_module(f"slu_stream.languages.{code}").LANGUAGE
+    return found

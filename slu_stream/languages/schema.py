@@ -1,0 +1,132 @@
+"""What a language's folder must supply. Words and phrases are in spoken form, the commonest first."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Phrase = tuple[str, ...]
+Words = Mapping[str, str]
+"""A gloss, to the phrases that mean it with `|` between them. The empty gloss marks carrier words."""
+
+
+class SpokenForm(NamedTuple):
+    """How the written language is said."""
+
+    rules: Sequence[tuple[re.Pattern[str], Callable[..., list[str]]]]  # a match's groups, to each reading
+    contextual: frozenset[str]  # tokens that depend on their neighbours
+    in_context: Callable[[str, str, str], list[str]]  # (before, token, after), to what the first two become
+    syntactic_words: Callable[[str], list[str]]  # a token, to the words that a written treebank has for it
+    stem: Callable[[str], str]  # what a word shares with its plural
+
+
+class ValueWords(NamedTuple):
+    """What the value rules need to know."""
+
+    numbers: Words  # read in every topic
+    carriers: str  # skipped in every topic
+    topics: Mapping[str, Words]  # these override both
+    forms: Mapping[str, Mapping[str, int]]  # for each type, ways to say it and how common each is
+    names: Mapping[str, str]  # words that the forms draw on, with `|` between them
+    not_counted: frozenset[str]  # look like plural nouns after a number, but change it
+    opening: str  # may start a range
+    until: frozenset[str]  # stand between the two ends of a range
+    until_day: frozenset[str]  # those of them that only come before a date
+    articles: frozenset[str]  # may come before a listed value
+    sounds: tuple[tuple[str, str], ...]  # patterns of spelling, and the sound of each
+    written_number: str  # a pattern whose groups are the whole part and the decimals
+    ordinal_endings: str
+    month_first: bool  # 3/9 may be the ninth of March
+    next_skips: bool  # "next Friday" is usually the one of next week, even when one comes sooner
+    adjectives_follow: bool  # "vendredi prochain"
+    twenties: bool  # sixty and eighty take the teens: "soixante-douze"
+
+
+class Cues(NamedTuple):
+    """The words with which people correct, refuse and give up."""
+
+    repair: tuple[Phrase, ...]  # between a value and the one that replaces it
+    negation: tuple[Phrase, ...]  # before a value that is not wanted
+    cancel: tuple[Phrase, ...]
+    fillers: tuple[Phrase, ...]
+    rejection: tuple[Phrase, ...]  # after a value that is not wanted
+    afterthought: tuple[Phrase, ...]  # after a value that replaces an earlier one
+    no: frozenset[str]  # cues that may be a repair, a negation or an answer
+    excluding: frozenset[str]  # first words of the negations that govern a noun, and a whole list of them
+    negation_passes: frozenset[str]  # may stand between a negation and its value
+    negatable: frozenset[str]  # after a negation, these take it for themselves: "don't forget"
+    negatable_before: frozenset[str]  # and these, just before one: "why not"
+    comparisons: frozenset[str]  # "no later than"
+    prepositions: frozenset[str]
+    determiners: frozenset[str]
+    modifiers: frozenset[str]  # "no more sugar"
+    having: frozenset[str]  # bring in what a thing comes with
+    either: frozenset[str]  # carry a negation on to the next value
+    both: frozenset[str]
+    additions: frozenset[str]  # the next value joins the earlier ones
+    politeness: frozenset[str]
+    answering: frozenset[str]  # may surround a bare answer
+    asking: frozenset[str]  # are no answer, even for an open slot
+    directions: frozenset[str]  # may point an answer at another slot than the one asked for
+    refusal: str  # a pattern for a negated verb, which is its last group
+    only_in_company: frozenset[str]  # numbers and letters only next to others
+    demonstratives: frozenset[str]  # end a cancel cue, but may start a noun phrase: "forget that meeting"
+
+
+class Phrases(NamedTuple):
+    """Everyday wording that belongs to no domain."""
+
+    openers: tuple[Phrase, ...]
+    closers: tuple[Phrase, ...]
+    asks_for: tuple[Phrase, ...]  # interchangeable before a thing
+    asks_to: tuple[Phrase, ...]  # interchangeable before a verb
+    asks_about: tuple[Phrase, ...]  # before a thing that is talked about, not asked for
+    joiners: tuple[Phrase, ...]  # interchangeable before something wanted as well
+    articles: frozenset[str]
+    dangling: frozenset[str]  # words that promise more
+    noise_words: frozenset[str]  # what a recogniser makes of a noise
+
+
+class VoskModel(NamedTuple):
+    """The official small model."""
+
+    name: str  # of the archive, and of the one folder in it
+    sha256: str
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    spoken: SpokenForm
+    values: ValueWords
+    cues: Cues
+    phrases: Phrases
+    categories: Mapping[str, str]  # a word, to a class such as "weekday"; trained bundles depend on these
+    vosk: VoskModel
+    confusable: Mapping[int, int | None]  # for `str.translate`: letters easily mistaken by ear share a symbol
+
+
+def numbered(gloss: str, names: str, first: int = 0, step: int = 1) -> dict[str, str]:
+    """Glosses for a series of words with commas between them.
+
+    >>> numbered("M{}", "january|jan, february", 1)
+    {'M1': 'january|jan', 'M2': 'february'}
+    """
+    return {gloss.format(first + step * index): name for index, name in enumerate(names.split(", "))}
+
+
+def usual(names: str) -> str:
+    """The first way to say each word of such a series."""
+    return "|".join(name.partition("|")[0] for name in names.split(", "))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def phrase_list(text: str) -> tuple[Phrase, ...]:
+    return tuple(tuple(phrase.split()) for phrase in text.split(","))
+
+
+def by_word(classes: Mapping[str, str]) -> dict[str, str]:
+    return {word: name for name, words in classes.items() for word in words.split()}
