@@ -1,5 +1,6 @@
 """The `slots:` section."""
 
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from os import PathLike
@@ -7,6 +8,7 @@ from os import PathLike
 from slu_stream import values
 from slu_stream.domain.document import Part, load
 from slu_stream.slots import ListedValue, Slot
+from slu_stream.values.times import hours
 
 _KEYS = ("values", "type", "open", "multiple", "min", "max", "prefer", "part_of")
 
@@ -33,8 +35,8 @@ def read_slot(part: Part) -> Slot:
         values=tuple(map(_listed, fields["values"].items())) if "values" in fields else (),
         open="open" in fields and fields["open"].flag(),
         multiple="multiple" in fields and fields["multiple"].flag(),
-        min=fields["min"].number() if "min" in fields else None,
-        max=fields["max"].number() if "max" in fields else None,
+        min=_bound(fields["min"], fields) if "min" in fields else None,
+        max=_bound(fields["max"], fields) if "max" in fields else None,
         prefer=fields["prefer"].choice("preference", ("future", "past")) if "prefer" in fields else None,
         part_of=fields["part_of"].text() if "part_of" in fields else None,
     )
@@ -44,6 +46,15 @@ def read_slot(part: Part) -> Slot:
     if slot.min is not None and slot.max is not None and slot.min > slot.max:
         fields["min"].fail(f"min {slot.min} is above max {slot.max}; swap them")
     return slot
+
+
+def _bound(part: Part, fields: dict[str, Part]) -> float:
+    """A time's bounds are hours after midnight, and may be written as on a clock."""
+    if "type" not in fields or fields["type"].text() != "time":
+        return part.number()
+    if not re.fullmatch(r"[0-3]?\d(?::[0-5]\d|\.\d+)?", part.text()):
+        part.fail(f"expected a time on the 24-hour clock, such as 8, 17.5 or 08:30, not {part.text()!r}")
+    return hours(part.text()) if ":" in part.text() else part.number()
 
 
 def _listed(part: Part) -> ListedValue:

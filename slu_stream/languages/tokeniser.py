@@ -72,7 +72,7 @@ def _settle(tokens: list[str], owners: list[int], form: SpokenForm) -> Spoken:
     for token, owner, after in zip(tokens, owners, [*tokens[1:], ""], strict=True):
         pair = [settled[-1], token]
         if token in form.contextual:
-            pair = form.in_context(*pair, after)
+            pair = form.in_context(settled[-1], token, after)
         settled[-1:] = pair
         sources += [owner] * (len(pair) - 1)
     return Spoken(settled[1:], sources[1:])

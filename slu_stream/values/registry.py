@@ -116,6 +116,10 @@ def _read(name: str, text: str, words: Language, clock: Clock) -> Sequence[Any]:
 
 def _in_range(value: Any, slot: Slot) -> bool:
     size = value.get("amount") if isinstance(value, dict) else value
+    if slot.type == "time":
+        size = times.hours(value)
+        if size + 24 <= (slot.max or 0):  # a range that runs to midnight or beyond
+            size += 24
     if not isinstance(size, int | float):
         return True
     return (slot.min is None or size >= slot.min) and (slot.max is None or size <= slot.max)
@@ -149,7 +153,7 @@ def say(slot: Slot, lang: str, rng: Random) -> list[str]:
     if name in _UNIONS:
         members = _UNIONS[name]
         [name] = rng.choices(members, [3**-rank for rank in range(len(members))])
-    if name not in ("duration", "money") or (slot.min is None and slot.max is None):
+    if name not in ("duration", "money", "time") or (slot.min is None and slot.max is None):
         return say_form(name, slot, language(lang), rng)
     for _ in range(_SAY_ATTEMPTS):  # their forms have several parts, so the sum may leave the range
         tokens = say_form(name, slot, language(lang), rng)

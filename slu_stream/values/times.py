@@ -79,6 +79,12 @@ def written(minutes: int) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}"
 
 
+def hours(time_of_day: str) -> float:
+    """The hours after midnight of a written time: "08:30" is 8.5."""
+    hour, minute = time_of_day.split(":")
+    return int(hour) + int(minute) / 60
+
+
 def minutes_of_day(tokens: list[str], language: Language, clock: Clock) -> list[int]:
     """Each reading of a time as minutes after midnight, the likeliest first."""
     said = gloss(tokens, language, "time")

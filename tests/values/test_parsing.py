@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from slu_stream.domain import read_slots
 from slu_stream.errors import SluError
 from slu_stream.slots import Slot
 from slu_stream.values import parse, register, resolve, say, types
@@ -248,6 +249,25 @@ def test_a_value_outside_the_range_is_impossible():
     assert resolve(Slot("number", min=1, max=12), "twelve").value == 12
     assert resolve(Slot("number", min=1, max=12), "thirteen") == ((), True, False)
     assert resolve(Slot("money", max=100), "$101").impossible
+
+
+@pytest.mark.parametrize(
+    ("bounds", "text", "readings"),
+    [
+        ("min: 8, max: 17.5", "at three", ("15:00",)),
+        ("min: 8, max: 17.5", "at nine", ("09:00",)),
+        ("min: 8, max: 17.5", "half past five", ("17:30",)),
+        ("min: 8, max: 17.5", "nine pm", ()),
+        ("min: 08:20, max: '21:00'", "eight twenty", ("08:20", "20:20")),
+        ("min: 08:20, max: '21:00'", "eight", ("20:00",)),
+        ("min: 17, max: 24", "twelve", ("00:00",)),
+        ("min: 22, max: 26:00", "one thirty", ("01:30",)),
+        ("max: 11", "six", ("06:00",)),
+    ],
+)
+def test_a_range_of_hours_settles_a_bare_hour(tmp_path, bounds, text, readings):
+    (path := tmp_path / "slots.yaml").write_text(f"slots: {{at: {{type: time, {bounds}}}}}")
+    assert resolve(read_slots(path, ["at"])["at"], text) == (readings, not readings, False)
 
 
 def test_a_registered_type_parses_and_speaks():

@@ -116,6 +116,7 @@ def test_digits(lang, digits):
         Slot("ordinal", min=2, max=9),
         Slot("money", min=20, max=500),
         Slot("duration", max=3600),
+        Slot("time", min=8.5, max=10),
     ],
     ids=lambda slot: "-".join(map(str, slot.to_dict().values())),
 )
