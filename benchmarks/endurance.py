@@ -24,7 +24,8 @@ from slu_stream.audio.files import read_samples
 from slu_stream.frames import Event, Frame
 from slu_stream.model import Model
 from slu_stream.slots import Context
-from slu_stream.streaming.listener import Listener, settled
+from slu_stream.streaming.amending import settled
+from slu_stream.streaming.listener import Listener
 
 MAX_GROWTH = 0.05  # of the memory in use after the first hour
 MAX_DRIFT = 0.1  # seconds, for an hour's median

@@ -21,11 +21,11 @@ from recipes.speech import TEST_VOICES, Samples
 from recipes.transcripts import Synthetic
 from slu_stream import Context, Frame, Hypothesis, Model, settled
 from slu_stream.audio.files import read_samples
+from slu_stream.batch import merged
 from slu_stream.corpus import Example
 from slu_stream.domain import read_domain
 from slu_stream.formats import read_hypotheses
 from slu_stream.scoring import score
-from slu_stream.streaming.listener import merged
 from slu_stream.training.preparation import TrainingJob
 
 SYSTEMS = {"domain graph": True, "stock Vosk": False}

@@ -10,7 +10,7 @@ from slu_stream.audio.files import SUFFIXES, read_samples
 from slu_stream.frames import Frame
 from slu_stream.model import Model
 from slu_stream.slots import Context
-from slu_stream.streaming.listener import settled
+from slu_stream.streaming.amending import settled
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, str(ROOT / "cli.py")]

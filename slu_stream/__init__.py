@@ -16,8 +16,9 @@ from slu_stream.slots import Context
 if TYPE_CHECKING:
     from slu_stream import values
     from slu_stream.model import Model, load
+    from slu_stream.streaming.amending import settled
     from slu_stream.streaming.endpoint import Pauses
-    from slu_stream.streaming.listener import Listener, settled
+    from slu_stream.streaming.listener import Listener
 
 __all__ = [
     "Concept",
@@ -40,7 +41,7 @@ __all__ = [
 # These bring in numpy, ONNX Runtime or Vosk, so they are imported when first asked for.
 _HOMES = {
     "Listener": "streaming.listener",
-    "settled": "streaming.listener",
+    "settled": "streaming.amending",
     "Model": "model",
     "load": "model",
     "Pauses": "streaming.endpoint",

@@ -2,9 +2,9 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 from os import PathLike
@@ -18,11 +18,12 @@ from slu_stream.audio.blocks import Samples
 from slu_stream.audio.files import open_audio
 from slu_stream.audio.recordings import Recording
 from slu_stream.errors import InputError, SluError
-from slu_stream.frames import Event, Frame
+from slu_stream.frames import Event, Frame, Hypothesis
 from slu_stream.model import Model
 from slu_stream.slots import Context
+from slu_stream.streaming.amending import settled
 from slu_stream.streaming.endpoint import Pauses
-from slu_stream.streaming.listener import Listener, settled
+from slu_stream.streaming.listener import Listener
 
 _UNDATED = Context(now=None)
 _USUAL_PAUSES = Pauses()
@@ -30,7 +31,7 @@ _MAX_WAITING = 5000  # finished recordings that wait in memory for an earlier, l
 _LOADING = threading.Lock()  # a Dask worker's threads share one model
 
 
-class Step(NamedTuple):
+class ChunkResult(NamedTuple):
     """What one chunk of sound led to."""
 
     samples: Samples
@@ -38,15 +39,15 @@ class Step(NamedTuple):
     settled: list[Frame]  # the finals, of this step or an earlier one, that can no longer be amended
 
 
-def steps(listener: Listener, chunks: Iterable[Samples]) -> Iterator[Step]:
+def steps(listener: Listener, chunks: Iterable[Samples]) -> Iterator[ChunkResult]:
     """Feed all the chunks and flush. If they fail part-way, the error comes after the turns before it."""
     held: list[Frame] = []
 
-    def step(samples: Samples, events: list[Event]) -> Step:
+    def step(samples: Samples, events: list[Event]) -> ChunkResult:
         held[:] = settled([*held, *events])
         done = held[:-1] if len(samples) and listener.amendable else held[:]
         del held[: len(done)]
-        return Step(samples, events, done)
+        return ChunkResult(samples, events, done)
 
     fault = None
     try:
@@ -73,6 +74,16 @@ def frames_of_file(
             audio.rate, source=Path(path).stem, context=context or _UNDATED, pauses=pauses, partials=False
         )
         return [frame for step in steps(listener, audio.chunks) for frame in step.settled]
+
+
+def merged(model: Model, frames: Sequence[Frame], id: str) -> Frame:
+    """One frame for all the turns of a recording."""
+    frames = [frame for frame in frames if frame.words]
+    if len(frames) == 1:
+        return replace(frames[0], id=id)
+    words = tuple(word for frame in frames for word in frame.words)
+    now = next((frame.now for frame in frames if frame.now), None)
+    return model.understand(Hypothesis(words, id, frames[0].source if frames else None), now=now)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ from slu_stream.understanding.pipeline import Understanding
 
 if TYPE_CHECKING:
     from slu_stream.streaming.listener import Listener
-    from slu_stream.streaming.recognition import Recognition
+    from slu_stream.streaming.recognisers import Recognisers
 
 Location = str | os.PathLike[str]
 
@@ -34,7 +34,7 @@ class Model:
     ) -> None:
         self._bundle, self._asr_model, self._graph = bundles[0], asr_model, graph
         self._understanding = Understanding(bundles, threshold)
-        self._recognition: Recognition | None = None
+        self._recognisers: Recognisers | None = None
         self._lock = threading.Lock()
         self.folders = tuple(bundle.folder for bundle in bundles)
         self.name = "+".join(folder.resolve().name for folder in self.folders)
@@ -79,22 +79,22 @@ class Model:
         """List more values for every caller, without training. Listeners hear them from their next turn."""
         with self._lock:
             self._understanding.add_values(values)
-            if self._recognition:
-                self._recognition.fit(self.slots)
+            if self._recognisers:
+                self._recognisers.fit(self.slots)
 
     def prepare(self) -> None:
         """Find the Vosk model and load the graphs now, rather than at the first `listen`."""
-        recognition = self._prepared()
+        recognisers = self._prepared()
         if any(slot.open and not slot.type for slot in self.slots.values()):
-            recognition.stock()  # for the second look at open slots
+            recognisers.general()  # open slots are decoded again with it
 
-    def _prepared(self) -> "Recognition":
-        from slu_stream.streaming.recognition import Recognition  # text alone needs no Vosk
+    def _prepared(self) -> "Recognisers":
+        from slu_stream.streaming.recognisers import Recognisers  # text alone needs no Vosk
 
         with self._lock:
-            if self._recognition is None:
-                self._recognition = Recognition(self._bundle, self.slots, self._asr_model, self._graph)
-            return self._recognition
+            if self._recognisers is None:
+                self._recognisers = Recognisers(self._bundle, self.slots, self._asr_model, self._graph)
+            return self._recognisers
 
     def listen(
         self,

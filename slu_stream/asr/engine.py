@@ -1,16 +1,17 @@
 """Vosk, behind the few calls that we make. None of them can abort the process."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import orjson
 import vosk
 
 from slu_stream.asr.graph import compile_graph
+from slu_stream.asr.nbest import Candidate, with_confidences
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.asr.overlay import overlay, takes_graph
 from slu_stream.audio import RATE
@@ -24,13 +25,6 @@ _DITHER = np.random.RandomState(0).randint(-1, 2, RATE).astype(np.int16)  # digi
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")  # what Vosk writes under a French LC_NUMERIC
 
 vosk.SetLogLevel(-2)
-
-
-class Candidate(NamedTuple):
-    """One entry of an n-best list."""
-
-    words: tuple[Word, ...]
-    score: float  # a log likelihood, comparable only within its list
 
 
 class Engine:
@@ -58,6 +52,9 @@ class Engine:
 
     def word_id(self, word: str) -> int:
         return int(self.model.vosk_model_find_word(word))
+
+    def decoder(self, alternatives: int = 0, origin: float = 0.0) -> "Decoder":
+        return Decoder(self, alternatives, origin)
 
 
 class Decoder:
@@ -89,19 +86,19 @@ class Decoder:
         """Close the stretch decoded so far. `drain` also decodes the audio that is still on its way."""
         text = self._vosk.FinalResult() if drain else self._vosk.Result()
         result = orjson.loads(_DECIMAL_COMMA.sub(".", text))
-        entries = result.get("alternatives", [result])
+        entries = result.get("alternatives") or [result]
         found = [Candidate(self._words(entry), entry.get("confidence", 0.0)) for entry in entries]
-        return _with_posteriors(found) if "alternatives" in result else found
+        return with_confidences(found) if "alternatives" in result else found
 
-    def hear_again(self, start: float, samples: Samples, *, drain: bool) -> list[Candidate]:
-        """Decode a stretch that ends now once more, in one piece and adapted to its speaker."""
+    def decode(self, start: float, samples: Samples, *, drain: bool) -> list[Candidate]:
+        """Decode in one piece a stretch that begins at `start`, adapted to the speaker heard so far."""
         self.origin = start - self.seconds
         self.accept(samples)
         return self.result(drain=drain)
 
     def transcribe(self, samples: Samples, start: float = 0.0) -> tuple[Word, ...]:
         """The words of a whole recording that begins at `start`."""
-        return self.hear_again(start, samples, drain=True)[0].words
+        return self.decode(start, samples, drain=True)[0].words
 
     def _words(self, entry: dict[str, Any]) -> tuple[Word, ...]:
         origin = self.origin
@@ -115,22 +112,3 @@ class Decoder:
             for item in entry.get("result", ())
             if not is_marker(item["word"])
         )
-
-
-def _with_posteriors(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Vosk gives an n-best list no confidences: a word's is the share of the list that has it there."""
-    if not candidates:
-        return [Candidate((), 0.0)]
-    scores = np.array([candidate.score for candidate in candidates])
-    shares = np.exp(scores - scores.max())
-    places: dict[str, list[tuple[float, float, float]]] = {}
-    for candidate, share in zip(candidates, (shares / shares.sum()).tolist(), strict=True):
-        for word in candidate.words:
-            places.setdefault(word.word, []).append((word.start or 0, word.end or 0, share))
-
-    def weighed(word: Word) -> Word:
-        middle = ((word.start or 0) + (word.end or 0)) / 2
-        share = sum(share for start, end, share in places[word.word] if start <= middle <= end)
-        return Word(word.word, word.start, word.end, round(min(share, 1.0), 4))
-
-    return [Candidate(tuple(map(weighed, candidate.words)), candidate.score) for candidate in candidates]

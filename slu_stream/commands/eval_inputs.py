@@ -94,10 +94,9 @@ class Inputs:
 
     def _listen(self, model: Model, folder: Path) -> list[Frame]:
         from slu_stream.audio.files import SUFFIXES
-        from slu_stream.batch import frames_of_file
+        from slu_stream.batch import frames_of_file, merged
         from slu_stream.commands.progress import bar, downloads
         from slu_stream.commands.view import terminal
-        from slu_stream.streaming.listener import merged
 
         files = self._files_by_id(folder, lambda file: file.suffix.lower() in SUFFIXES)
         with downloads():

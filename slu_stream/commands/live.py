@@ -10,7 +10,7 @@ from rich.text import Text
 
 from slu_stream.audio import RATE
 from slu_stream.audio.level import SILENCE, clips, decibels
-from slu_stream.batch import Step
+from slu_stream.batch import ChunkResult
 from slu_stream.commands.messages import printable
 from slu_stream.commands.view import render, show_frames, terminal
 from slu_stream.frames import Frame
@@ -46,7 +46,7 @@ class LiveView:
         if seconds is not None:
             self._seconds = seconds
 
-    def show(self, step: Step) -> None:
+    def show(self, step: ChunkResult) -> None:
         """The newest frame stays at the bottom, where it can still change, until it is settled."""
         seconds = len(step.samples) / self._rate
         self._seconds += seconds

@@ -11,7 +11,7 @@ import slu_stream
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.audio.microphone import MUTED, DeviceGone, Microphone, choose, input_devices
-from slu_stream.batch import Step, steps
+from slu_stream.batch import ChunkResult, steps
 from slu_stream.commands import devices, options, pauses
 from slu_stream.commands.live import LiveView
 from slu_stream.commands.messages import say
@@ -108,7 +108,7 @@ def _sound(microphone: Microphone, listener: Listener, stop: Stop) -> Iterator[S
         yield piece.samples
 
 
-def _write(step: Step) -> None:
+def _write(step: ChunkResult) -> None:
     if step.events:
         sys.stdout.buffer.write(b"".join(map(json_line, step.events)))
         sys.stdout.buffer.flush()

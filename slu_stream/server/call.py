@@ -9,7 +9,8 @@ from slu_stream.model import Model
 from slu_stream.server.messages import Config
 from slu_stream.server.settings import Settings
 from slu_stream.slots import Context
-from slu_stream.streaming.listener import Listener, settled
+from slu_stream.streaming.amending import settled
+from slu_stream.streaming.listener import Listener
 
 
 class Call:

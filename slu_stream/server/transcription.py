@@ -12,7 +12,8 @@ from slu_stream.frames import Event, Frame, Hypothesis
 from slu_stream.model import Model
 from slu_stream.server.messages import read_context, read_object, read_texts
 from slu_stream.server.settings import MAX_PHRASE_LENGTH, MAX_PHRASES, MAX_UTTERANCE, Settings
-from slu_stream.streaming.listener import Listener, settled
+from slu_stream.streaming.amending import settled
+from slu_stream.streaming.listener import Listener
 
 
 class Transcription:

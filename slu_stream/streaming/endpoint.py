@@ -2,11 +2,15 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
-from slu_stream.asr.ngrams import END, Ngrams
+import numpy as np
+
+from slu_stream.asr.ngrams import END, Ngrams, symbols_of
+from slu_stream.audio.blocks import Samples
+from slu_stream.corpus import Span
 from slu_stream.errors import SluError
+from slu_stream.frames import Frame
 
 DECODER_LAG = 0.4
 """The usual time from the end of a word until the decoder reports silence."""
@@ -49,8 +53,15 @@ class Pauses:
         return max(short, min(_MIDDLE_PAUSE, self.long) if chance_of_end >= _MAYBE_DONE else self.long)
 
 
-def chance_of_end(ngrams: Ngrams, symbols: Sequence[str], dangling: frozenset[str]) -> float:
-    """The chance that a sentence stops after these words and class symbols."""
+def chance_of_end(frame: Frame, expect: str | None, ngrams: Ngrams, dangling: frozenset[str]) -> float:
+    """The chance that the sentence of a partial frame is complete."""
+    last = frame.concepts[-1] if frame.concepts and frame.status == "ok" else None
+    if last and last.name == expect and last.span[1] == len(frame.words):
+        return 1.0
+    if frame.status != "no_match" and any(doubt.startswith(("missing", "unknown")) for doubt in frame.doubts):
+        return 0.0
+    spans = [Span(concept.name, *concept.span) for concept in frame.tagged]
+    symbols = symbols_of([word.word for word in frame.words], spans)
     history = ngrams.history_of(symbols)
     chance = ngrams.probability(history, END)
     if symbols and symbols[-1] in dangling and (len(history) < 2 or chance < 0.4):  # "turn it on" does end so
@@ -58,11 +69,11 @@ def chance_of_end(ngrams: Ngrams, symbols: Sequence[str], dangling: frozenset[st
     return chance if history else max(chance, _MAYBE_DONE)
 
 
-class Silence:
+class PauseTimer:
     """Measures the pause that is under way."""
 
     def __init__(self, block_seconds: float) -> None:
-        self.reported = True  # whether the decoder's latest frames are silence
+        self.silent = True  # whether the decoder's latest frames are silence
         self._since: float | None = None
         self._changed = 0.0
         self._peak = 0.0
@@ -70,11 +81,12 @@ class Silence:
         self._on_the_way: deque[float] = deque(maxlen=math.ceil((DECODER_LAG + _UNDECODED) / block_seconds))
         self._noise: deque[float] = deque(maxlen=math.ceil(_NOISE_MEMORY / block_seconds))
 
-    def update(self, clock: float, silent: bool, level: float) -> None:
+    def update(self, clock: float, silent: bool, block: Samples) -> None:
+        level = float(np.std(block))
         self._recent.append(level)
         self._on_the_way.append(level)
         self._peak = max(self._peak, level)
-        self.reported = silent
+        self.silent = silent
         if not silent and clock - self._changed < _STALLED:
             self._since = None
         elif self._since is None:
@@ -85,7 +97,7 @@ class Silence:
     def interrupt(self, clock: float) -> None:
         """The words have changed, perhaps between two reports of silence."""
         self._changed = clock
-        self._since = clock if self.reported else None
+        self._since = clock if self.silent else None
 
     def new_turn(self) -> None:
         self._peak = max(self._recent, default=0.0)

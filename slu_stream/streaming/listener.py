@@ -1,33 +1,34 @@
-"""One audio stream, from bytes to events."""
+"""One audio stream, from bytes to events: a state machine over `Turn`."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-import numpy as np
-
-from slu_stream.asr.engine import Candidate, Decoder
+from slu_stream.asr.engine import Decoder
+from slu_stream.asr.nbest import Candidate
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import BlockResampler, Pcm, Samples
-from slu_stream.frames import Event, Frame, Hypothesis, Signal
+from slu_stream.frames import Event, Frame, Signal, Word
+from slu_stream.languages import language
 from slu_stream.slots import Context
-from slu_stream.streaming.endpoint import DECODER_LAG, Pauses, Silence
-from slu_stream.streaming.recognition import Recognition
+from slu_stream.streaming.amending import follows, is_one_turn
+from slu_stream.streaming.endpoint import DECODER_LAG, Pauses, PauseTimer, chance_of_end
+from slu_stream.streaming.open_slots import OpenSlotDecoder
+from slu_stream.streaming.recognisers import Recognisers
+from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
-from slu_stream.streaming.turns import Turns
-from slu_stream.understanding.pipeline import Understanding
-
-if TYPE_CHECKING:
-    from slu_stream.model import Model
+from slu_stream.streaming.turn import Final, State, Turn
+from slu_stream.understanding.pipeline import Understanding, plausibility
 
 BLOCK = 480  # samples: one of the decoder's frames
 _POLL = 4  # blocks between looks at the partial result, while speech goes on
 _N_BEST = 8
 _IDLE = 4.0  # seconds of silence, after which the decoder forgets it
-_RENEW = 240.0  # seconds; a decoder's memory grows, and its clock loses precision
-_DRONE = 1.5  # seconds; a lone word this long is a steady noise
+_DECODER_LIFE = 240.0  # seconds; a decoder's memory grows, and its clock loses precision
+_LONGEST_WORD = 1.5  # seconds; a lone word any longer is a steady noise
 _REPLAY = 0.6  # seconds that a new decoder hears again
+_RUN_UP = 0.5  # seconds before a turn's first word that are decoded again with it
+_TRUSTED = 0.85
 
 
 class Listener:
@@ -36,7 +37,7 @@ class Listener:
     def __init__(
         self,
         understanding: Understanding,
-        recognition: Recognition,
+        recognisers: Recognisers,
         sample_rate: float,
         *,
         source: str | None,
@@ -46,33 +47,31 @@ class Listener:
         alternatives: int,
         phrases: Sequence[str],
     ) -> None:
-        self._understanding, self._recognition = understanding, recognition
-        self._source, self._pauses, self._partials, self._listed = source, pauses, partials, alternatives
-        self._blocks_of = BlockResampler(sample_rate, BLOCK)
+        self._understanding, self._recognisers = understanding, recognisers
+        self._source, self._pauses, self._partials, self._phrases = source, pauses, partials, phrases
+        self._alternatives_wanted = alternatives
+        self._wording = language(understanding.language).phrases
+        self._resampler = BlockResampler(sample_rate, BLOCK)
         self._tape = Tape(pauses.max_turn + _IDLE + 2, BLOCK)
-        self._turns = Turns(understanding, recognition, self._tape, source, pauses, phrases)
-        self._silence = Silence(BLOCK / RATE)
+        self._pause = PauseTimer(BLOCK / RATE)
+        self._open_slots = OpenSlotDecoder(understanding, recognisers, self._tape)
         self._decoder: Decoder | None = None
         self._blocks = 0
-        self._heard: list[str] = []  # the decoder's partial result
-        self._complete = 0.0  # the chance that it is a whole sentence
-        self._stretch_start = 0.0  # when the decoder last forgot
-        self._opened: float | None = None  # when the turn under way was noticed
-        self._waiting_since: float | None = 0.0  # None once `no_input` has been given
-        self._lost = False
+        self._turn = Turn()
         self.context = context
         self.alternatives: tuple[Candidate, ...] = ()  # the last final's n-best list, if it was asked for
 
     @property
     def context(self) -> Context:
         """What the application knows about the coming turns. Setting it restarts the wait for `no_input`."""
-        return self._turns.context
+        return self._context
 
     @context.setter
     def context(self, context: Context) -> None:
         self._understanding.check(context)
-        self._turns.context = context
-        self._waiting_since = self._tape.clock
+        self._context = context
+        if self._turn.state is not State.SPEAKING:
+            self._turn.enter(State.WAITING, self._tape.clock)
 
     def expect(self, slot: str | None) -> None:
         """Say which slot has just been asked for, so that a bare answer fills it."""
@@ -81,135 +80,150 @@ class Listener:
     @property
     def amendable(self) -> bool:
         """Whether the last final frame may yet be replaced."""
-        return self._turns.amendable(self._tape.clock if self._opened is None else self._opened)
+        return self._resumed(within=2 * DECODER_LAG) is not None
 
     def mark_lost(self) -> None:
         """Say that audio was dropped here. The turn's frame will have `audio_lost`."""
-        self._lost = True
+        self._turn.audio_lost = True
 
     def feed(self, pcm: Pcm) -> list[Event]:
         """The events that this audio brings. They do not depend on how the stream is cut into chunks."""
-        return [event for block in self._blocks_of.feed(pcm) for event in self._step(block)]
+        return [event for block in self._resampler.feed(pcm) for event in self._step(block)]
 
     def flush(self) -> list[Event]:
         """End the turn under way, as the stream has ended. Feeding may go on afterwards."""
-        events = [event for block in self._blocks_of.flush() for event in self._step(block)]
+        events = [event for block in self._resampler.flush() for event in self._step(block)]
         if self._decoder:
             events += self._close(self._decoder, drain=True)
-        self._decoder = None
-        self._turns.forget()
+        self._decoder = self._turn.previous = None
         return events
 
     def _step(self, block: Samples) -> list[Event]:
-        decoder, silence = self._current_decoder(), self._silence
+        decoder, was_silent = self._current_decoder(), self._pause.silent
         self._tape.record(block)
-        clock, was_silent = self._tape.clock, silence.reported
-        samples = block.astype(np.float32)
-        level = math.sqrt(max(samples @ samples / len(block) - (samples.sum() / len(block)) ** 2, 0))
-        silence.update(clock, decoder.accept(block), level)
+        self._pause.update(self._tape.clock, decoder.accept(block), block)
         self._blocks += 1
         events: list[Event] = []
         # A turn is never closed on words that are out of date.
-        if self._blocks % _POLL == 0 or silence.reported != was_silent or self._is_over(clock):
-            events += self._look(decoder)
-            if self._is_over(clock):
+        if self._blocks % _POLL == 0 or self._pause.silent != was_silent or self._is_over():
+            events += self._partial(decoder.partial())
+            if self._is_over():
                 events += self._close(decoder)
-        waited = -1 if self._waiting_since is None else clock - self._waiting_since
-        if self._opened is None and waited >= self._pauses.no_input + (
-            0 if silence.reported else DECODER_LAG
-        ):
-            self._waiting_since = None
-            events.append(self._signal("no_input"))
+        patience = self._pauses.no_input + (0 if self._pause.silent else DECODER_LAG)
+        if self._turn.state is State.WAITING and self._tape.clock - self._turn.since >= patience:
+            events.append(self._enter(State.TIMED_OUT, "no_input"))
         return events
 
     def _current_decoder(self) -> Decoder:
-        clock, old = self._tape.clock, self._decoder
+        turn, clock, old = self._turn, self._tape.clock, self._decoder
+        engine = self._recognisers.engine_for(self.context)
         if old is not None:
-            worn = old.seconds > _RENEW and (self._silence.reported or clock == self._stretch_start)
-            if self._opened is not None or not (worn or old.engine is not self._recognition.engine):
+            worn = old.seconds > _DECODER_LIFE and (self._pause.silent or clock == turn.decoded_from)
+            if turn.state is State.SPEAKING or not (worn or old.engine is not engine):
                 return old
-        origin, replay = self._tape.play(max(clock - _REPLAY, self._turns.end) if old else clock)
-        wanted = max(self._listed, _N_BEST if self._recognition.narrow else 0)
-        self._decoder = Decoder(self._recognition.engine, wanted, origin)
+        origin, replay = self._tape.play(max(clock - _REPLAY, turn.heard_until) if old else clock)
+        wanted = max(self._alternatives_wanted, _N_BEST if self._recognisers.has_domain_graph else 0)
+        self._decoder = engine.decoder(wanted, origin)
         self._decoder.accept(replay)
-        self._heard, self._stretch_start = [], origin
+        turn.words, turn.decoded_from = [], origin
         return self._decoder
 
-    def _look(self, decoder: Decoder) -> list[Event]:
-        """Read the partial result, and act on any change in it."""
-        heard = decoder.partial()
-        if heard == self._heard:
+    def _partial(self, heard: list[str]) -> list[Event]:
+        """Act on any change in the decoder's partial result."""
+        turn = self._turn
+        if heard == turn.words:
             return []
-        self._heard = heard
-        if self._opened is None and self._turns.is_noise(heard):
+        turn.words = heard
+        if turn.state is not State.SPEAKING and self._is_noise(heard):
             return []
-        self._silence.interrupt(self._tape.clock)
-        events: list[Event] = []
-        if self._opened is None:
-            self._opened = self._tape.clock
-            events.append(self._signal("speech_start"))
-        frame, self._complete = self._turns.partial(heard, self._opened)
+        self._pause.interrupt(self._tape.clock)
+        events = self._start()
+        if last := self._resumed(within=DECODER_LAG):
+            frame = self._rescorer(last.context).frame([*last.frame.words, *map(Word, heard)])
+            frame = replace(frame, amends=last.frame.id)
+        else:
+            frame = self._rescorer(self.context).frame(map(Word, heard))
+        ngrams = self._recognisers.ngrams
+        turn.chance_of_end = chance_of_end(frame, self.context.expect, ngrams, self._wording.dangling)
         if self._partials:
-            events.append(self._stamped(frame))
+            events.append(replace(frame, type="partial", at=self._now, audio_lost=turn.audio_lost))
         return events
 
-    def _is_over(self, clock: float) -> bool:
-        silence, pauses = self._silence, self._pauses
-        if self._opened is None:
-            return clock - self._stretch_start > (_IDLE if silence.reported else _IDLE + pauses.max_turn)
-        if clock - self._opened + DECODER_LAG >= pauses.max_turn:
+    def _is_over(self) -> bool:
+        turn, pauses, clock = self._turn, self._pauses, self._tape.clock
+        if turn.state is not State.SPEAKING:
+            return clock - turn.decoded_from > (_IDLE if self._pause.silent else _IDLE + pauses.max_turn)
+        if clock - turn.since + DECODER_LAG >= pauses.max_turn:
             return True
-        return silence.ends_turn(pauses, self._complete, clock)
+        return self._pause.ends_turn(pauses, turn.chance_of_end, clock)
 
     def _close(self, decoder: Decoder, drain: bool = False) -> list[Event]:
-        clock, opened = self._tape.clock, self._opened
+        turn, clock = self._turn, self._tape.clock
         candidates = decoder.result(drain=drain)
-        self._heard, self._opened, self._stretch_start = [], None, clock
-        self._silence.new_turn()
-        events: list[Event] = []
-        if opened is None:
-            brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _DRONE]
-            if self._turns.is_noise(brief):
-                self._lost &= drain
-                return []
-            events.append(self._signal("speech_start"))
-
-        def hear_again(start: float) -> list[Candidate]:
-            # Not in mid-word, and not at the general graph's cost.
-            if self._recognition.narrow and (drain or self._silence.reported):
-                return decoder.hear_again(*self._tape.play(start), drain=drain)
+        self._pause.new_turn()
+        brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _LONGEST_WORD]
+        if turn.state is not State.SPEAKING and self._is_noise(brief):
+            turn.words, turn.decoded_from, turn.audio_lost = [], clock, turn.audio_lost and drain
             return []
+        events = self._start()
+        final = self._final(candidates, decoder, drain)
+        self._turn = turn.next(final, clock)
+        self.alternatives = tuple(candidates[: self._alternatives_wanted])
+        return [*events, replace(final.frame, at=self._now)]
 
-        frame = self._turns.final(candidates, clock if opened is None else opened, self._lost, hear_again)
-        events.append(self._stamped(frame))
-        self.alternatives = tuple(candidates[: self._listed])
-        self._waiting_since, self._lost = clock, False
-        return events
+    def _final(self, candidates: Sequence[Candidate], decoder: Decoder, drain: bool) -> Final:
+        """Rescore the n-best list, join it to the turn that it resumes, and decode again what is in doubt."""
+        context, amended = self.context, None
+        frame = self._best(candidates, context)
+        if (last := self._resumed(within=2 * DECODER_LAG)) and follows(last.frame, frame, self._pauses):
+            whole = self._best(candidates, last.context, last.frame.words)
+            if is_one_turn(last.frame, frame, whole, context.expect != last.context.expect):
+                frame, context, amended = whole, last.context, last.frame
+        # Not in mid-word, and not at the general graph's cost.
+        may_decode = self._recognisers.has_domain_graph and (drain or self._pause.silent)
+        if may_decode and frame.start is not None and (amended or _is_doubtful(frame)):
+            again = self._best(decoder.decode(*self._tape.play(frame.start - _RUN_UP), drain=drain), context)
+            frame = max(frame, again, key=plausibility)
+        if self._turn.audio_lost or (amended and amended.audio_lost):
+            status = "unsure" if frame.status == "ok" else frame.status
+            frame = replace(frame, status=status, doubts=(*frame.doubts, "audio_lost"), audio_lost=True)
+        return Final(replace(frame, amends=amended.id if amended else None), context)
 
-    def _signal(self, type: Literal["speech_start", "no_input"]) -> Signal:
-        return Signal(type, self._turns.next_id, self._source, round(self._tape.clock, 3))
+    def _best(
+        self, candidates: Sequence[Candidate], context: Context, before: tuple[Word, ...] = ()
+    ) -> Frame:
+        rescorer = self._rescorer(context)
+        return self._open_slots.revise(rescorer.best(candidates, before), rescorer)
 
-    def _stamped(self, frame: Frame) -> Frame:
-        return replace(frame, at=round(self._tape.clock, 3), audio_lost=frame.audio_lost or self._lost)
+    def _resumed(self, within: float) -> Final | None:
+        """The final that this turn may amend, if a first word takes `within` seconds to be noticed."""
+        turn = self._turn
+        noticed = turn.since if turn.state is State.SPEAKING else self._tape.clock
+        return turn.previous if noticed - turn.heard_until <= self._pauses.amend + within else None
+
+    def _is_noise(self, words: Sequence[str]) -> bool:
+        if not self._wording.noise_words.issuperset(words):
+            return False
+        return not (
+            words and self.context.expect and self._rescorer(self.context).frame(map(Word, words)).concepts
+        )
+
+    def _rescorer(self, context: Context) -> Rescorer:
+        return Rescorer(self._understanding, context, str(self._turn.number), self._source, self._phrases)
+
+    def _start(self) -> list[Event]:
+        return [] if self._turn.state is State.SPEAKING else [self._enter(State.SPEAKING, "speech_start")]
+
+    def _enter(self, state: State, signal: Literal["speech_start", "no_input"]) -> Signal:
+        self._turn.enter(state, self._tape.clock)
+        return Signal(signal, str(self._turn.number), self._source, self._now)
+
+    @property
+    def _now(self) -> float:
+        return round(self._tape.clock, 3)
 
 
-def settled(events: Iterable[Event]) -> Iterator[Frame]:
-    """The final frames that no later one amends."""
-    held: Frame | None = None
-    for event in events:
-        if isinstance(event, Frame) and event.type == "final":
-            if held and event.amends != held.id:
-                yield held
-            held = event
-    if held:
-        yield held
-
-
-def merged(model: "Model", frames: Sequence[Frame], id: str) -> Frame:
-    """One frame for all the turns of a recording."""
-    frames = [frame for frame in frames if frame.words]
-    if len(frames) == 1:
-        return replace(frames[0], id=id)
-    words = tuple(word for frame in frames for word in frame.words)
-    now = next((frame.now for frame in frames if frame.now), None)
-    return model.understand(Hypothesis(words, id, frames[0].source if frames else None), now=now)
+def _is_doubtful(frame: Frame) -> bool:
+    """Whether a turn seems to be the domain's, but was not heard well."""
+    unsure_words = any((word.confidence or 1) < _TRUSTED for word in frame.words)
+    return unsure_words and frame.status != "no_match" and plausibility(frame) < _TRUSTED

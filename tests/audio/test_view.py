@@ -6,7 +6,7 @@ import pytest
 from rich.console import Console
 from rich.text import Text
 
-from slu_stream.batch import Step
+from slu_stream.batch import ChunkResult
 from slu_stream.commands.live import LiveView
 from slu_stream.commands.view import show_frames
 from slu_stream.frames import Concept, Frame, Intent, Word
@@ -64,11 +64,11 @@ def test_a_turn_stays_in_the_live_part_until_it_is_settled():
         return Text.from_ansi(console.file.getvalue()).plain
 
     view, loud = LiveView(above := screen()), np.full(1600, 3277, np.int16)
-    view.show(Step(loud, [replace(FRAME, type="partial", words=WORDS * 100)], []))
+    view.show(ChunkResult(loud, [replace(FRAME, type="partial", words=WORDS * 100)], []))
     assert len(live_part().splitlines()) <= 8
-    view.show(Step(loud, [FRAME], []))
+    view.show(ChunkResult(loud, [FRAME], []))
     assert "Boston" in live_part() and "-20 dB" in live_part()
     assert "Boston" not in above.file.getvalue()
-    view.show(Step(loud, [], [FRAME]))
+    view.show(ChunkResult(loud, [], [FRAME]))
     assert "Boston" not in live_part()
     assert "Boston" in above.file.getvalue()

@@ -93,7 +93,7 @@ def test_the_caller_sets_the_pauses(flights, speech):
 
 
 def test_turns_far_apart_keep_their_times_across_new_decoders(flights, speech, monkeypatch):
-    monkeypatch.setattr(listener, "_RENEW", 3)
+    monkeypatch.setattr(listener, "_DECODER_LIFE", 3)
     turn = speech(0.5, REQUEST, 3.0)
     frames = finals(hear(flights, np.tile(turn, 3)))
     assert [(frame.id, frame.amends, values(frame)) for frame in frames] == [

@@ -6,7 +6,8 @@ from itertools import groupby
 from slu_stream.asr.engine import Decoder
 from slu_stream.frames import Frame, Word
 from slu_stream.slots import Context
-from slu_stream.streaming.recognition import Recognition
+from slu_stream.streaming.recognisers import Recognisers
+from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
 from slu_stream.understanding.pipeline import Understanding
 
@@ -26,16 +27,16 @@ def _overlap(word: Word, start: float | None, end: float | None) -> bool:
     return min(last, end) - max(first, start) > min(last - first, end - start) / 2
 
 
-class SecondLook:
-    def __init__(self, understanding: Understanding, recognition: Recognition, tape: Tape) -> None:
-        self._understanding, self._recognition, self._tape = understanding, recognition, tape
+class OpenSlotDecoder:
+    def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
+        self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
         self._decoder: Decoder | None = None
 
-    def words(self, frame: Frame, context: Context, phrases: bool) -> tuple[Word, ...] | None:
-        """The frame's words with the general graph's put in where they are better, or None if none are."""
-        suspects = self._suspects(frame, context, phrases) if self._recognition.narrow else {}
-        if not suspects:
-            return None
+    def revise(self, frame: Frame, rescorer: Rescorer) -> Frame:
+        """The frame, with the general graph's words put in where they are better."""
+        suspects = self._suspects(frame, rescorer.context, bool(rescorer.phrases))
+        if not (suspects and self._recognisers.has_domain_graph):
+            return frame
         first, last = frame.words[min(suspects)], frame.words[max(suspects)]
         starts = [word.start or 0 for word in frame.words if (word.start or 0) <= (first.start or 0) - _LEAD]
         general = self._decode(starts[-1] if starts else (frame.start or 0) - 0.3, (last.end or 0) + _TRAIL)
@@ -50,7 +51,11 @@ class SecondLook:
                 # One long name may have been heard as several words, not all of them suspects.
                 kept = [w for w in spliced if w not in run and not _overlap(w, rival[0].start, rival[-1].end)]
                 spliced = sorted(kept + rival, key=lambda word: word.start or 0)
-        return tuple(spliced) if [w.word for w in spliced] != [w.word for w in frame.words] else None
+        if [word.word for word in spliced] == [word.word for word in frame.words]:
+            return frame
+        revised = rescorer.frame(spliced)
+        is_spoilt = frame.status == "ok" != revised.status and len(revised.tagged) != len(frame.tagged)
+        return frame if is_spoilt else revised
 
     def _suspects(self, frame: Frame, context: Context, phrases: bool) -> dict[int, float]:
         """The places of words that may stand for something the graph lacks, and how sure a rival must be."""
@@ -77,7 +82,7 @@ class SecondLook:
         if suspects or awaited or phrases or (wide and frame.status != "ok"):
             inside = {index for concept in frame.tagged for index in range(*concept.span)}
             for index, word in enumerate(frame.words):
-                if index not in inside and word.word not in self._recognition.own_words:
+                if index not in inside and word.word not in self._recognisers.ngrams.followers[()]:
                     suspects[index] = 0.0
                 elif index not in inside and _least([word]) < _SURE:
                     suspects[index] = _SURE
@@ -85,6 +90,6 @@ class SecondLook:
 
     def _decode(self, start: float, end: float) -> list[Word]:
         if self._decoder is None or self._decoder.seconds > _RENEW:
-            self._decoder = Decoder(self._recognition.stock())
+            self._decoder = self._recognisers.general().decoder()
         origin, samples = self._tape.play(start, end)
         return list(self._decoder.transcribe(samples, origin))
