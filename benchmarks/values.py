@@ -22,9 +22,11 @@ from slu_stream.formats import read_corpus
 from slu_stream.labels import Mention
 from slu_stream.languages import speak
 from slu_stream.slots import Slot
+from slu_stream.taggers.prediction import Prediction
 from slu_stream.training.inventory import infer_slots
-from slu_stream.understanding.interpreter import Interpreter
-from slu_stream.understanding.mentions import Meaning
+from slu_stream.understanding.analysis import Meaning, Utterance
+from slu_stream.understanding.pipeline import interpret
+from slu_stream.understanding.resolver import Resolver
 from slu_stream.values import parse, resolve
 
 NOW = datetime(2027, 1, 4, 9)
@@ -93,24 +95,26 @@ def report_speed(cases: list[Case]) -> None:
     print(f"CPU microseconds a value: median {median:.0f}, 95th percentile {high:.0f}")
 
 
-def meaning_of(example: Example, interpreter: Interpreter, lang: str) -> Callable[[], Meaning]:
+def meaning_of(example: Example, resolver: Resolver, lang: str) -> Callable[[], Meaning]:
     """The call that interprets a sentence by its reference tags."""
     spoken = speak([word.word for word in example.words], lang)
     mentions = []
     for span in example.spans:
         if inside := [at for at, owner in enumerate(spoken.owners) if span.start <= owner < span.end]:
             mentions.append(Mention(span.name, inside[0], inside[-1] + 1, 1.0))
-    return lambda: interpreter.interpret(example.words, spoken, mentions, NOW)
+    return lambda: interpret(
+        Utterance(example.words, *spoken, lang, NOW), Prediction(mentions, None, 1, 1), resolver
+    )
 
 
 def report_coverage(name: str, corpus: Corpus, split: str, lang: str) -> None:
     slots = infer_slots(corpus, lang)
-    interpreter = Interpreter(slots, lang)
-    calls = [meaning_of(example, interpreter, lang) for example in getattr(corpus, split)]
+    resolver = Resolver(slots, lang)
+    calls = [meaning_of(example, resolver, lang) for example in getattr(corpus, split)]
     meanings = [call() for call in calls]
     typed = [c for m in meanings for c in m.concepts + m.withdrawn if c.name in slots and slots[c.name].type]
     failures = Counter(concept.text for concept in typed if concept.value is None)
-    doubts = Counter(doubt.partition(":")[0] for meaning in meanings for doubt in meaning.doubts)
+    doubts = Counter(doubt.kind for meaning in meanings for doubt in meaning.doubts)
     cost = microseconds(lambda: [call() for call in calls], 3) / len(calls)
     resolved = share([concept.value is not None for concept in typed])
     print(f"\n{name} {split}, reference tags: {resolved} of typed slots resolve")

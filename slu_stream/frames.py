@@ -1,6 +1,6 @@
 """What goes into slu-stream and what comes out: words, hypotheses, concepts, frames and signals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -85,6 +85,30 @@ class Concept:
         return fields
 
 
+class Doubt(str):
+    """A reason not to act on a frame. It is the string "kind" or "kind:slot".
+
+    >>> doubt = Doubt("missing", "date", "every template of book has this slot")
+    >>> doubt, doubt.kind, doubt.slot
+    ('missing:date', 'missing', 'date')
+    """
+
+    because: str  # what it rests on, for a person to read
+
+    def __new__(cls, kind: str, slot: str | None = None, because: str = "") -> "Doubt":
+        doubt = super().__new__(cls, kind if slot is None else f"{kind}:{slot}")
+        doubt.because = because
+        return doubt
+
+    @property
+    def kind(self) -> str:
+        return self.partition(":")[0]
+
+    @property
+    def slot(self) -> str | None:
+        return self.partition(":")[2] or None
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """The meaning of one turn, or of as much of it as has been said."""
@@ -102,7 +126,7 @@ class Frame:
     words: tuple[Word, ...]
     withdrawn: tuple[Concept, ...] = ()
     joined: tuple[Concept, ...] = ()  # wholes made of concepts that are tagged as parts
-    doubts: tuple[str, ...] = ()  # why the status is not "ok"
+    doubts: tuple[Doubt, ...] = ()  # why the status is not "ok"
     cancelled: bool = False  # the speaker said "never mind"
     now: datetime | None = None  # what relative values were resolved against
     at: float | None = None  # seconds of audio fed when the frame came out
@@ -113,6 +137,11 @@ class Frame:
     def tagged(self) -> list[Concept]:
         """Every concept as it was predicted, withdrawn or not, in the order spoken."""
         return sorted(self.concepts + self.withdrawn, key=lambda concept: concept.span)
+
+    def doubted(self, doubt: Doubt) -> "Frame":
+        """This frame with one more doubt, and so not ok."""
+        status = "unsure" if self.status == "ok" else self.status
+        return replace(self, status=status, doubts=(*self.doubts, doubt))
 
     def to_dict(self) -> dict[str, Any]:
         now = self.now
@@ -131,7 +160,7 @@ class Frame:
             "withdrawn": [concept.to_dict() for concept in self.withdrawn],
             "joined": [concept.to_dict() for concept in self.joined],
             "amends": self.amends,
-            "doubts": list(self.doubts),
+            "doubts": list(map(str, self.doubts)),
             "cancelled": self.cancelled,
             "audio_lost": self.audio_lost,
             "now": now.isoformat() if now else None,

@@ -13,6 +13,7 @@ from slu_stream.bundle import Bundle
 from slu_stream.frames import Frame, Hypothesis
 from slu_stream.slots import Context, Slot
 from slu_stream.streaming.endpoint import Pauses
+from slu_stream.taggers.consensus import as_one
 from slu_stream.understanding.pipeline import Understanding
 
 if TYPE_CHECKING:
@@ -30,13 +31,17 @@ class Model:
     """A loaded bundle. Any number of threads and listeners may share it."""
 
     def __init__(
-        self, bundles: Sequence[Bundle], asr_model: Path | None, threshold: float | None, graph: bool | None
+        self,
+        understanding: Understanding,
+        folders: Sequence[Path],
+        asr_model: Path | None,
+        graph: bool | None,
     ) -> None:
-        self._bundle, self._asr_model, self._graph = bundles[0], asr_model, graph
-        self._understanding = Understanding(bundles, threshold)
+        self._understanding, self._bundle = understanding, understanding.bundle
+        self._asr_model, self._graph = asr_model, graph
         self._recognisers: Recognisers | None = None
         self._lock = threading.Lock()
-        self.folders = tuple(bundle.folder for bundle in bundles)
+        self.folders = tuple(folders)
         self.name = "+".join(folder.resolve().name for folder in self.folders)
         self.language = self._understanding.language
         self.intents = list(self._bundle.manifest.labels.intents)
@@ -138,4 +143,6 @@ def load(
     recognition graph and Vosk's general one.
     """
     names = [model] if isinstance(model, str | os.PathLike) else list(model or [DEFAULT])
-    return Model([Bundle(name) for name in names], Path(asr_model) if asr_model else None, threshold, graph)
+    bundles = [Bundle(name) for name in names]
+    understanding = Understanding(*as_one(bundles), threshold)
+    return Model(understanding, [b.folder for b in bundles], Path(asr_model) if asr_model else None, graph)

@@ -15,7 +15,7 @@ from slu_stream.commands.view import terminal
 from slu_stream.corpus import Corpus
 from slu_stream.errors import SluError, needs_extra
 from slu_stream.formats import read_corpus, read_hypotheses
-from slu_stream.taggers.loading import TAGGERS
+from slu_stream.taggers.loading import ARCHITECTURES
 
 
 @contextmanager
@@ -69,7 +69,7 @@ def _report_unsayable(corpus: Corpus, lang: str, asr_model: Path | None) -> None
 def command(
     source: Annotated[Path, typer.Argument(help="A domain file, a Rasa NLU file, or a corpus.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The bundle's folder.")],
-    arch: Annotated[str, typer.Option(help=f"One of {', '.join(TAGGERS)}.")] = "compact",
+    arch: Annotated[str, typer.Option(help=f"One of {', '.join(ARCHITECTURES)}.")] = "compact",
     seed: int = 0,
     language: Annotated[str | None, typer.Option(help="en or fr, where the source does not say.")] = None,
     format: Annotated[str | None, typer.Option(help="The corpus's format, to settle doubt.")] = None,

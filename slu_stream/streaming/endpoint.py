@@ -58,7 +58,7 @@ def chance_of_end(frame: Frame, expect: str | None, ngrams: Ngrams, dangling: fr
     last = frame.concepts[-1] if frame.concepts and frame.status == "ok" else None
     if last and last.name == expect and last.span[1] == len(frame.words):
         return 1.0
-    if frame.status != "no_match" and any(doubt.startswith(("missing", "unknown")) for doubt in frame.doubts):
+    if frame.status != "no_match" and any(d.kind in ("missing", "unknown_value") for d in frame.doubts):
         return 0.0
     spans = [Span(concept.name, *concept.span) for concept in frame.tagged]
     symbols = symbols_of([word.word for word in frame.words], spans)

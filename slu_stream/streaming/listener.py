@@ -8,7 +8,7 @@ from slu_stream.asr.engine import Decoder
 from slu_stream.asr.nbest import Candidate
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import BlockResampler, Pcm, Samples
-from slu_stream.frames import Event, Frame, Signal, Word
+from slu_stream.frames import Doubt, Event, Frame, Signal, Word
 from slu_stream.languages import language
 from slu_stream.slots import Context
 from slu_stream.streaming.amending import follows, is_one_turn
@@ -18,7 +18,8 @@ from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
 from slu_stream.streaming.turn import Final, State, Turn
-from slu_stream.understanding.pipeline import Understanding, plausibility
+from slu_stream.understanding.choosing import plausibility
+from slu_stream.understanding.pipeline import Understanding
 
 BLOCK = 480  # samples: one of the decoder's frames
 _POLL = 4  # blocks between looks at the partial result, while speech goes on
@@ -185,8 +186,8 @@ class Listener:
             again = self._best(decoder.decode(*self._tape.play(frame.start - _RUN_UP), drain=drain), context)
             frame = max(frame, again, key=plausibility)
         if self._turn.audio_lost or (amended and amended.audio_lost):
-            status = "unsure" if frame.status == "ok" else frame.status
-            frame = replace(frame, status=status, doubts=(*frame.doubts, "audio_lost"), audio_lost=True)
+            lost = Doubt("audio_lost", None, "some of the turn's audio never arrived")
+            frame = replace(frame.doubted(lost), audio_lost=True)
         return Final(replace(frame, amends=amended.id if amended else None), context)
 
     def _best(

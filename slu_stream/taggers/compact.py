@@ -24,6 +24,8 @@ def open_session(network: bytes) -> Any:
 
 
 class CompactTagger:
+    reads_capitals = False
+
     def __init__(self, bundle: Bundle) -> None:
         self._labels = labels = bundle.manifest.labels
         self.lexicon = Lexicon.from_dict(bundle.manifest.language, bundle.json(LEXICON))
@@ -31,6 +33,9 @@ class CompactTagger:
         self._transitions = (
             np.frombuffer(bundle.file(TRANSITIONS), "<f4").reshape(labels.legal.shape) + labels.legal
         )
+
+    def add_phrases(self, phrases: Sequence[tuple[str, str]]) -> None:
+        self.lexicon.gazetteer = self.lexicon.gazetteer.adding(phrases)
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         return by_length(sentences, self._read_batch)

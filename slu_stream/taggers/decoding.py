@@ -1,4 +1,4 @@
-"""From a network's probabilities to readings, with only legal tag sequences."""
+"""From a network's probabilities to predictions, with only legal tag sequences."""
 
 from collections.abc import Sequence
 from math import prod
@@ -53,14 +53,14 @@ def decode(
     rows = tags.reshape(best_tags.size, -1)
     tag_chances = rows[np.arange(best_tags.size), best_tags.ravel()].reshape(best_tags.shape).tolist()
     names: Sequence[str | None] = labels.intents or [None]
-    readings = []
+    predictions = []
     for index, (path, chances, intent, belongs) in enumerate(
         zip(best_tags.tolist(), tag_chances, best_intents.tolist(), in_domain.tolist(), strict=True)
     ):
         if min(chances) < _CERTAIN or not _is_legal(path):
             path, chances = _search(tags[index], transitions)
         mentions = labels.mentions(path, chances)
-        readings.append(
+        predictions.append(
             Prediction(mentions, names[intent], intents.item(index, intent), prod(chances), belongs)
         )
-    return readings
+    return predictions

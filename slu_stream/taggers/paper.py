@@ -82,6 +82,9 @@ class PaperTagger:
         self._labels, self._detects = manifest.labels, manifest.network["detector"]
         self._session = open_session(bundle.file(NETWORK))
 
+    def add_phrases(self, phrases: Sequence[tuple[str, str]]) -> None:
+        self.lexicon.gazetteer = self.lexicon.gazetteer.adding(phrases)
+
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         return self._features.through(self._read_batch, sentences)
 

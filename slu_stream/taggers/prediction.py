@@ -19,11 +19,18 @@ class Prediction(NamedTuple):
     intent_probability: float  # 1.0 without intents
     tags_probability: float  # of all the tags together
     in_domain: float = 1.0  # that the sentence belongs to the domain at all
+    runners_up: tuple["Prediction", ...] = ()  # for other intents, likeliest first
+    literal: bool = False  # the domain spells the sentence out, so no general rule may alter this
 
 
 class Tagger(Protocol):
+    reads_capitals: bool  # whether sentences must come with their `capitals`
+
+    def add_phrases(self, phrases: Sequence[tuple[str, str]]) -> None:
+        """List more (spoken phrase, kind of slot) pairs, without training."""
+
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        """One reading for each sentence, in order. No sentence is empty."""
+        """One prediction for each sentence, in order. No sentence is empty."""
 
 
 def equal_lengths(lengths: Iterable[int], size: Callable[[int], int]) -> Iterator[list[int]]:

@@ -27,7 +27,7 @@ _BATCH = 100  # sentences
 
 @dataclass
 class Reader:
-    """From sentences to readings, in training and afterwards."""
+    """From sentences to predictions, in training and afterwards."""
 
     network: RecNN
     source: ParseSource
@@ -56,25 +56,27 @@ class Reader:
         return viterbi(posteriors, self.labels.legal)
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        return [self.reading(*scores) for scores in self.scores(sentences)]
+        return [self.prediction(*scores) for scores in self.scores(sentences)]
 
-    def reading(self, posteriors: Floats, root: Floats) -> Prediction:
+    def prediction(self, posteriors: Floats, root: Floats) -> Prediction:
         belongs = float(np.exp(-np.logaddexp(0, -root[-1]))) if self.rejects else 1.0
-        reading = Prediction((), None, 1.0, 1.0, belongs)
+        prediction = Prediction((), None, 1.0, 1.0, belongs)
         if self.task != "intent":
             tags = self.tags(posteriors)
             chances = np.exp(posteriors[np.arange(len(tags)), tags]).tolist()
-            reading = reading._replace(
+            prediction = prediction._replace(
                 mentions=self.labels.mentions(tags, chances), tags_probability=prod(chances)
             )
         if self.task != "slots":
             best = int(root[:-1].argmax())
             chance = 1 / float(np.exp(root[:-1] - root[best]).sum())
-            reading = reading._replace(intent=self.labels.intents[best], intent_probability=chance)
-        return reading
+            prediction = prediction._replace(intent=self.labels.intents[best], intent_probability=chance)
+        return prediction
 
 
 class RecnnTagger(Reader):
+    reads_capitals = False
+
     def __init__(self, bundle: Bundle) -> None:
         manifest, settings = bundle.manifest, bundle.manifest.network
         source = recorded_source(manifest.parser, manifest.language)
@@ -85,3 +87,6 @@ class RecnnTagger(Reader):
         if settings["viterbi"]:
             self.trigram = TagTrigram(bundle.file(TRIGRAM), manifest.labels)
             self.weights = Weights(**settings["viterbi"])
+
+    def add_phrases(self, phrases: Sequence[tuple[str, str]]) -> None:
+        """This network looks at no lists."""

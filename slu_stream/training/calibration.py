@@ -8,21 +8,22 @@ import torch
 
 from slu_stream.frames import Word
 from slu_stream.labels import Mention
-from slu_stream.languages import Spoken
+from slu_stream.taggers.prediction import Prediction
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import System
-from slu_stream.understanding.confidence import UNCALIBRATED, Evidence
-from slu_stream.understanding.interpreter import Interpreter
-from slu_stream.understanding.mentions import Meaning
+from slu_stream.understanding.analysis import Meaning, Utterance
+from slu_stream.understanding.confidence import UNCALIBRATED, evidence
+from slu_stream.understanding.pipeline import interpret
+from slu_stream.understanding.resolver import Resolver
 
 _PULL = 2.0  # towards the network's own probabilities, which is all that a tiny dev set can go by
 
 
 def fit_logistic(
-    evidence: Sequence[Sequence[float]], right: Sequence[bool], prior: Sequence[float]
+    rows: Sequence[Sequence[float]], right: Sequence[bool], prior: Sequence[float]
 ) -> list[float]:
     """Newton's method, with halved steps for safety. Evidence that a row lacks is 0."""
-    inputs = np.array([[*row, *[0.0] * (len(prior) - len(row))] for row in evidence]).reshape(-1, len(prior))
+    inputs = np.array([[*row, *[0.0] * (len(prior) - len(row))] for row in rows]).reshape(-1, len(prior))
     weights = np.zeros(len(prior))
     for _ in range(60):
         chances = 1 / (1 + np.exp(-inputs @ weights))
@@ -34,31 +35,28 @@ def fit_logistic(
 
 def calibrate(system: System, pairs: Sequence[tuple[Sample, Sample]]) -> dict[str, list[float]]:
     """`pairs` are sentences as said and as heard. Right means the said intent, concepts and values."""
-    interpreter = Interpreter(system.setup.slots, system.setup.language)
-    evidence = Evidence(system.setup.slots, system.setup.language)
+    lang = system.setup.language
+    resolver = Resolver(system.setup.slots, lang)
 
-    def meaning(tokens: Sequence[str], mentions: Sequence[Mention]) -> Meaning:
-        spoken = Spoken(list(tokens), list(range(len(tokens))))
-        return interpreter.interpret([Word(token) for token in tokens], spoken, mentions, None)
+    def meaning(tokens: Sequence[str], prediction: Prediction) -> Meaning:
+        utterance = Utterance(list(map(Word, tokens)), list(tokens), list(range(len(tokens))), lang)
+        return interpret(utterance, prediction, resolver)
 
     def facts(found: Meaning) -> dict[tuple[int, int], tuple[str, Any]]:
-        concepts = sorted(found.concepts + found.withdrawn, key=lambda concept: concept.span)
-        return {c.span: (c.name, c.text if c.value is None else c.value) for c in concepts}
+        return {f.span: (f.name, f.text if f.value is None else f.value) for f in found.fills}
 
     system.eval()
     with torch.no_grad():
-        readings = system.read([heard.sentence for _, heard in pairs])
-    rows: dict[str, list[tuple[list[float], bool]]] = {"frame": [], "concept": []}
-    for (said, heard), reading in zip(pairs, readings, strict=True):
-        wanted = list(facts(meaning(said.tokens, [Mention(*span[:3], 1.0) for span in said.spans])).values())
-        found = meaning(heard.tokens, reading.mentions)
+        predictions = system.read([heard.sentence for _, heard in pairs])
+    rows: dict[str, list[tuple[Sequence[float], bool]]] = {"frame": [], "concept": []}
+    for (said, heard), prediction in zip(pairs, predictions, strict=True):
+        truth = Prediction([Mention(*span[:3], 1.0) for span in said.spans], said.intent, 1.0, 1.0)
+        wanted = list(facts(meaning(said.tokens, truth)).values())
+        found = meaning(heard.tokens, prediction)
         got = facts(found)
-        right = reading.intent == said.intent and list(got.values()) == wanted
-        concepts = evidence.of_concepts(reading, heard.sentence)
-        rows["frame"].append(
-            (evidence.of_frame(reading, heard.sentence, concepts, bool(found.doubts)), right)
-        )
-        for mention, row in zip(reading.mentions, concepts, strict=True):
+        frame, concepts = evidence(found, heard.sentence, resolver)
+        rows["frame"].append((frame, prediction.intent == said.intent and list(got.values()) == wanted))
+        for mention, row in zip(prediction.mentions, concepts, strict=True):
             rows["concept"].append((row, got.get((mention.start, mention.end)) in wanted))
     return {
         name: fit_logistic([row for row, _ in seen], [right for _, right in seen], UNCALIBRATED[name])

@@ -11,7 +11,7 @@ from slu_stream.slots import ListedValue, Slot
 from slu_stream.taggers.features.categories import kind_of
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup
-from slu_stream.understanding.refusals import negated_verb
+from slu_stream.understanding.negation import negated_verb
 
 _COORDINATIONS = 3  # sentences that fill a slot twice, for "a or b" to be usual in it
 _REPEATS = 0.1  # a slot filled twice in this share of its sentences takes several values

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 from difflib import get_close_matches
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
@@ -14,7 +14,7 @@ import torch
 
 from slu_stream.bundle import MANIFEST, NGRAMS, Manifest, write_json, write_manifest
 from slu_stream.errors import SluError
-from slu_stream.taggers.loading import TAGGERS
+from slu_stream.taggers.loading import ARCHITECTURES
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.calibration import calibrate
 from slu_stream.training.inventory import slot_uses, unlisted_slots, usual_refusals
@@ -23,11 +23,6 @@ from slu_stream.training.loop import DevScore, Progress, fit
 from slu_stream.training.preparation import Pair, TrainingJob, prepare
 from slu_stream.training.system import Options, System
 
-_SYSTEMS = {
-    "compact": ("compact", "CompactSystem"),
-    "paper": ("papers.tagger", "PaperSystem"),
-    "recnn": ("papers.recnn", "RecnnSystem"),
-}
 _TRUTH = {
     "true": True,
     "on": True,
@@ -42,10 +37,9 @@ _AT_LEAST_ONE = ("epochs", "batch_size", "width", "hidden", "layers")
 
 
 def system_class(arch: str) -> type[System]:
-    if arch not in TAGGERS:
-        raise SluError(f"unknown architecture {arch!r}; choose from {', '.join(TAGGERS)}")
-    module, name = _SYSTEMS[TAGGERS[arch][0]]
-    found: type[System] = getattr(import_module(f"slu_stream.training.{module}"), name)
+    if arch not in ARCHITECTURES:
+        raise SluError(f"unknown architecture {arch!r}; choose from {', '.join(ARCHITECTURES)}")
+    found: type[System] = resolve_name(f"slu_stream.training.{ARCHITECTURES[arch].system}")
     return found
 
 

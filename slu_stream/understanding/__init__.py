@@ -1,1 +1,1 @@
-"""From words to frames: concepts, their values, what was taken back, doubts and the status."""
+"""From words to frames, a step to a file. `pipeline` runs the steps, and `analysis` holds what they find."""

@@ -1,36 +1,61 @@
-"""Slots filled without the tagger: a bare answer to a question, and one caller's own values."""
+"""A slot filled without the tagger: a bare answer to the question that was just asked."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import pairwise
 
 from slu_stream.labels import Mention
 from slu_stream.languages import language
 from slu_stream.slots import Slot
-from slu_stream.understanding.resolver import Resolved, callers_listing
-from slu_stream.understanding.scanning import fillers, scan
+from slu_stream.taggers.prediction import Prediction
+from slu_stream.understanding.analysis import Utterance
+from slu_stream.understanding.outline import padding, scan
+from slu_stream.understanding.resolver import Resolved, Resolver
 from slu_stream.values import parse
 
 _LONGEST_ANSWER = 40  # tokens
 _LONGEST_NAME = 3  # tokens that an open slot takes on trust
-_SURE, _SOUNDS_ALIKE, _ON_TRUST = 1.0, 0.8, 0.5  # a rule's confidence in its own match
+_SURE, _ON_TRUST = 1.0, 0.5  # a rule's confidence in its own match
+_OWN_REQUEST = 0.9
+_WRITTEN_FORM = re.compile(r"\d[^\d\s]\d|[A-Za-z]\d")  # which the tokens do not keep, such as 25/12/2027
 
 _Stretch = tuple[int, int]
 _Read = Callable[[str], Resolved]
 
 
-@cache
-def _padding(lang: str) -> frozenset[str]:
-    cues = language(lang).cues
-    return cues.answering | cues.prepositions | cues.determiners | fillers(lang)
+def as_answer(
+    name: str,
+    utterance: Utterance,
+    prediction: Prediction,
+    resolver: Resolver,
+    uses: Mapping[str, Mapping[str, int]],
+) -> Prediction:
+    """The prediction, given that the application has just asked for a slot."""
+    written = " ".join([word.word for word in utterance.words])
+    if _WRITTEN_FORM.search(written) and resolver.resolve(name, written, utterance.now).recognised:
+        answer = [Mention(name, 0, len(utterance.tokens), _SURE)]
+    elif not (answer := bare_answer(name, utterance.tokens, utterance, resolver)):
+        return prediction
+    sure, intent = min(mention.confidence for mention in answer), prediction.intent
+    # An open slot takes any words on trust, so see whether they are a request of their own.
+    is_request = (
+        prediction.in_domain * prediction.intent_probability > _OWN_REQUEST and len(utterance.tokens) > 1
+    )
+    if sure < _SURE and is_request and (prediction.mentions or name not in uses.get(intent or "", ())):
+        return prediction
+    if intent is not None and name not in uses.get(intent, ()):
+        intent = max(uses, key=lambda other: uses[other].get(name, 0))
+    return Prediction(answer, intent, 1.0, max(sure, _OWN_REQUEST))
 
 
-def bare_answer(name: str, slot: Slot, tokens: list[str], lang: str, read: _Read) -> list[Mention]:
-    """The values of a sentence that holds nothing else but padding, cues and conjunctions."""
+def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Resolver) -> list[Mention]:
+    """The values in tokens that hold nothing else but padding, cues and conjunctions."""
     if len(tokens) > _LONGEST_ANSWER:
         return []
-    cues = language(lang).cues
-    skipped = [token in _padding(lang) or token in cues.either or token in cues.both for token in tokens]
+    slot, lang, cues = resolver.slot(name), utterance.lang, language(utterance.lang).cues
+    read = partial(resolver.resolve, name, now=utterance.now, extra=utterance.values.get(name))
+    skipped = [token in padding(lang) or token in cues.either or token in cues.both for token in tokens]
     found_cues = list(scan(tokens, 0, len(tokens), lang))
     for cue in found_cues:
         skipped[cue.start : cue.end] = [True] * (cue.end - cue.start)
@@ -71,9 +96,9 @@ def _longest_value(tokens: list[str], start: int, lang: str, read: _Read) -> _St
     if end is None:
         return None
     value = value_of(start, end)
-    while tokens[start] in _padding(lang) and value_of(start + 1, end) == value:
+    while tokens[start] in padding(lang) and value_of(start + 1, end) == value:
         start += 1
-    while tokens[end - 1] in _padding(lang) and value_of(start, end - 1) == value:
+    while tokens[end - 1] in padding(lang) and value_of(start, end - 1) == value:
         end -= 1
     in_company = end == start + 1 and len(tokens) > 1 and tokens[start] in language(lang).cues.only_in_company
     return None if in_company else (start, end)
@@ -85,29 +110,3 @@ def _unlisted(name: str, skipped: list[bool]) -> list[Mention]:
     if unknown[-1] - unknown[0] >= min(len(unknown), _LONGEST_NAME):
         return []
     return [Mention(name, unknown[0], unknown[-1] + 1, _ON_TRUST)]
-
-
-def callers_values(tokens: list[str], values: Mapping[str, Sequence[str]], lang: str) -> list[Mention]:
-    """Where a caller's values occur. Of two that overlap, the exact one wins, then the longer."""
-    found = [mention for name, own in values.items() for mention in _occurrences(name, own, tokens, lang)]
-    taken: set[int] = set()
-    kept = []
-    for mention in sorted(found, key=lambda m: (-m.confidence, m.start - m.end)):
-        if taken.isdisjoint(place := range(mention.start, mention.end)):
-            taken.update(place)
-            kept.append(mention)
-    return sorted(kept, key=lambda mention: mention.start)
-
-
-def _occurrences(name: str, values: Sequence[str], tokens: list[str], lang: str) -> Iterator[Mention]:
-    listing, padding = callers_listing(values, lang), _padding(lang)
-    for start in range(len(tokens)):
-        for end in range(start + 1, min(start + listing.longest + 1, len(tokens)) + 1):
-            said = tokens[start:end]
-            if listing.exactly(said) is not None:
-                yield Mention(name, start, end, _SURE)
-            elif said[0] not in padding and said[-1] not in padding:
-                if listing.match(said) is not None:
-                    yield Mention(name, start, end, _SURE)
-                elif listing.sounds_like(said) is not None:
-                    yield Mention(name, start, end, _SOUNDS_ALIKE)

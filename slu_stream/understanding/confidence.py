@@ -4,24 +4,56 @@ Both regressions take the sentence to be the domain's. Their results are multipl
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from math import exp, log
 from operator import mul
 
-from slu_stream.asr.graph import listed_phrases
-from slu_stream.slots import Slot
 from slu_stream.taggers.features.lexical import Sentence
-from slu_stream.taggers.prediction import Prediction
+from slu_stream.understanding.analysis import Analysis, ConceptEvidence, FrameEvidence, Meaning
+from slu_stream.understanding.resolver import Resolver
 
-UNCALIBRATED: Mapping[str, Sequence[float]] = {
-    "frame": (0, 1, 0, 0, 0, 0, 0, 0),
-    "concept": (0, 1, 0, 0, 0, 0),
-}
+Weights = Mapping[str, Sequence[float]]
+
+UNCALIBRATED: Weights = {"frame": FrameEvidence(0, 1, 0, 0), "concept": ConceptEvidence(0, 1, 0)}
 
 
-def probability(weights: Sequence[float], evidence: Sequence[float]) -> float:
-    """Evidence that is left off the end counts as 0."""
-    return 1 / (1 + exp(-sum(map(mul, weights, evidence))))
+def weigh(analysis: Analysis, resolver: Resolver, weights: Weights) -> None:
+    meaning = analysis.meanings[0]
+    belongs = meaning.prediction.in_domain
+    analysis.evidence, analysis.concept_evidence = evidence(meaning, analysis.sentence, resolver)
+    analysis.confidence = _chance(weights["frame"], analysis.evidence, belongs)
+    analysis.concept_confidences = [
+        _chance(weights["concept"], e, belongs) for e in analysis.concept_evidence
+    ]
+
+
+def evidence(
+    meaning: Meaning, sentence: Sentence, resolver: Resolver
+) -> tuple[FrameEvidence, list[ConceptEvidence]]:
+    """For the frame, and for each mention."""
+    prediction, confidences, concepts = meaning.prediction, sentence.confidences, []
+    for name, start, end, chance in prediction.mentions:
+        unlisted = not (
+            resolver.expects(name, sentence.tokens[start:end]) or (name, start, end, None) in sentence.hints
+        )
+        doubt = _doubt(confidences[start:end]) if confidences else 0.0
+        concepts.append(
+            ConceptEvidence(1.0, _logit(chance), unlisted, bool(confidences), doubt, doubt * unlisted)
+        )
+    log_odds = _logit(prediction.intent_probability * prediction.tags_probability)
+    frame = FrameEvidence(1.0, log_odds, bool(meaning.doubts), any(c.unlisted for c in concepts))
+    if confidences:
+        frame = frame._replace(
+            has_confidences=1.0,
+            word_doubt=_doubt(confidences),
+            concept_word_doubt=max([c.word_doubt for c in concepts], default=0.0),
+            unlisted_word_doubt=max([c.unlisted_word_doubt for c in concepts], default=0.0),
+        )
+    return frame, concepts
+
+
+def _chance(weights: Sequence[float], evidence: Sequence[float], belongs: float) -> float:
+    """Evidence that a bundle has no weight for counts as 0."""
+    return round(1 / (1 + exp(-sum(map(mul, weights, evidence)))) * belongs, 4)
 
 
 def _logit(probability: float) -> float:
@@ -29,38 +61,4 @@ def _logit(probability: float) -> float:
 
 
 def _doubt(confidences: Sequence[float | None]) -> float:
-    """How far the recogniser's least certain word is from certain."""
     return 1 - min([confidence for confidence in confidences if confidence is not None], default=1.0)
-
-
-class Evidence:
-    """The inputs of the regressions. The recogniser's come last, where it gave confidences."""
-
-    def __init__(self, slots: Mapping[str, Slot], lang: str) -> None:
-        self._typed = {name for name, slot in slots.items() if slot.type}
-        self._listed = cache(lambda name: frozenset(listed_phrases(slots[name], lang)))
-
-    def of_concepts(self, reading: Prediction, sentence: Sentence) -> list[list[float]]:
-        """For each mention: 1, the tagger's log odds, and whether no list has its words; then 1, the doubt
-        of its words, and that doubt again if they are unlisted."""
-        rows = []
-        for name, start, end, confidence in reading.mentions:
-            known = name in self._typed or " ".join(sentence.tokens[start:end]) in self._listed(name)
-            novel = not known and (name, start, end, None) not in sentence.hints
-            row = [1.0, _logit(confidence), novel]
-            if sentence.confidences:
-                doubt = _doubt(sentence.confidences[start:end])
-                row += (1.0, doubt, doubt * novel)
-            rows.append(row)
-        return rows
-
-    @staticmethod
-    def of_frame(
-        reading: Prediction, sentence: Sentence, concepts: list[list[float]], doubted: bool
-    ) -> list[float]:
-        """`concepts` is their evidence, of which the worst counts. `doubted` is the value rules' verdict."""
-        worst = [max(column) for column in zip(*concepts, strict=True)] or [0.0] * 6
-        row = [1.0, _logit(reading.intent_probability * reading.tags_probability), doubted, worst[2]]
-        if sentence.confidences:
-            row += (1.0, _doubt(sentence.confidences), worst[4], worst[5])
-        return row

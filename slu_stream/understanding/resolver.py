@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from slu_stream.asr.graph import listed_phrases
 from slu_stream.languages import tokenise
 from slu_stream.slots import ListedValue, Slot
-from slu_stream.values import Listing, Resolution, resolve
+from slu_stream.values import Listing, Resolution, check_type, resolve
 
-UNDECLARED = Slot(open=True, multiple=True)
+_UNDECLARED = Slot(open=True, multiple=True)
 _CACHE_SIZE = 20_000
 _NUMERIC_DATE = re.compile(r"\d/\d|\d[.-]\d+[.-]\d")
 
@@ -18,7 +19,7 @@ _NUMERIC_DATE = re.compile(r"\d/\d|\d[.-]\d+[.-]\d")
 class Resolved(NamedTuple):
     value: Any = None
     readings: tuple[Any, ...] = ()  # only when there are several
-    doubt: str | None = None
+    fault: str | None = None  # the kind of doubt that the value raises
     dated: bool = False
     recognised: bool = True  # the words are a listed value or of the slot's type
 
@@ -36,7 +37,11 @@ class Resolver:
     """Remembers what it resolved. Threads may share one: at worst, both do the same work."""
 
     def __init__(self, slots: Mapping[str, Slot], lang: str) -> None:
-        self._slots, self._lang = slots, lang
+        for slot in slots.values():
+            if slot.type:
+                check_type(slot.type)
+        self.slots, self._lang = slots, lang
+        self._phrases = cache(lambda name: frozenset(listed_phrases(slots[name], lang)))
         self._listings: dict[str, Listing] = {}
         self._known: dict[tuple[object, ...], Resolved] = {}
 
@@ -54,13 +59,16 @@ class Resolver:
                 self._remember((name, text) if is_timeless else key, found)
         return self._with_callers(found, text, extra) if extra else found
 
-    def listed_as(self, name: str, tokens: Sequence[str]) -> str | None:
-        """The slot's value that is said with just these tokens."""
-        return self._listing(name).exactly(tokens)
+    def slot(self, name: str) -> Slot:
+        return self.slots.get(name, _UNDECLARED)
 
-    def _listing(self, name: str) -> Listing:
+    def expects(self, name: str, tokens: Sequence[str]) -> bool:
+        """Whether the slot has a type, or lists just these tokens."""
+        return bool(self.slots[name].type) or " ".join(tokens) in self._phrases(name)
+
+    def listing(self, name: str) -> Listing:
         if name not in self._listings:
-            self._listings[name] = Listing(self._slots.get(name, UNDECLARED).values, self._lang)
+            self._listings[name] = Listing(self.slot(name).values, self._lang)
         return self._listings[name]
 
     def whole(self, kind: str, prefer: str | None, text: str, now: datetime | None) -> Resolved:
@@ -82,22 +90,22 @@ class Resolver:
         return found if value is None else Resolved(value)
 
     def _work_out(self, name: str, text: str, now: datetime | None) -> Resolved:
-        slot, tokens = self._slots.get(name, UNDECLARED), tokenise(text, self._lang)
-        listing = self._listing(name)
+        slot, tokens = self.slot(name), tokenise(text, self._lang)
+        listing = self.listing(name)
         if slot.values and (value := listing.match(tokens)) is not None:
             return self._listed(slot, value, now)
         if slot.type and (found := _typed(resolve(slot, text, self._lang, now))).recognised:
-            return found._replace(doubt="ambiguous_value") if _is_toss_up(slot, text, found) else found
+            return found._replace(fault="ambiguous_value") if _is_toss_up(slot, text, found) else found
         if slot.open or not (slot.type or slot.values):
             return Resolved(None if slot.type else " ".join(tokens), recognised=False)
         if (value := listing.sounds_like(tokens)) is not None:
             return self._listed(slot, value, now)
-        return Resolved(doubt="unknown_value", recognised=False)
+        return Resolved(fault="unknown_value", recognised=False)
 
     def _listed(self, slot: Slot, value: str, now: datetime | None) -> Resolved:
         """A listed value takes the slot's type where it can: `{value: 2, say: [a pair]}` is a number."""
         found = _typed(resolve(slot, value, self._lang, now)) if slot.type else None
-        return found if found and found.recognised and not found.doubt else Resolved(value)
+        return found if found and found.recognised and not found.fault else Resolved(value)
 
 
 def _is_toss_up(slot: Slot, text: str, found: Resolved) -> bool:

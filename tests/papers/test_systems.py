@@ -83,7 +83,7 @@ def test_the_saved_tagger_agrees_with_torch_at_any_length(arch, corpus, parser, 
     for found, reading in zip(tagger.read(sentences), wanted, strict=True):
         assert [mention[:3] for mention in found.mentions] == [mention[:3] for mention in reading.mentions]
         assert found.intent == reading.intent
-        assert found[2:] == pytest.approx(reading[2:], abs=1e-4)
+        assert found[2:5] == pytest.approx(reading[2:5], abs=1e-4)
     [reading] = tagger.read([Sentence(REQUEST.split())])
     assert reading.intent == "airfare"
     assert [mention[1:3] for mention in reading.mentions] == [(3, 4), (5, 6)]

@@ -52,8 +52,8 @@ def tune(reader: Reader, dev: Sequence[Sample], choices: Sequence[Weights]) -> N
 
     def f1(weights: Weights) -> float:
         reader.weights = weights
-        readings = (reader.reading(*each) for each in scores)
-        found = {(index, *m[:3]) for index, reading in enumerate(readings) for m in reading.mentions}
+        predictions = (reader.prediction(*each) for each in scores)
+        found = {(index, *m[:3]) for index, each in enumerate(predictions) for m in each.mentions}
         return 2 * len(wanted & found) / max(len(wanted) + len(found), 1)
 
     reader.weights = max(choices, key=f1)

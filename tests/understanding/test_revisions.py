@@ -116,7 +116,7 @@ FRENCH = [
 def test_english(mean, marked, standing, withdrawn):
     meaning = mean(marked)
     assert outcome(meaning) == (standing, withdrawn)
-    assert meaning.doubts == ()
+    assert meaning.doubts == []
     assert not meaning.cancelled
 
 
@@ -124,7 +124,7 @@ def test_english(mean, marked, standing, withdrawn):
 def test_french(mean, marked, standing, withdrawn):
     meaning = mean(marked, "fr")
     assert outcome(meaning) == (standing, withdrawn)
-    assert meaning.doubts == ()
+    assert meaning.doubts == []
 
 
 def test_a_repair_tagged_with_a_sibling_slot_takes_the_place_of_what_it_corrects(mean):
@@ -146,7 +146,7 @@ def test_a_repair_tagged_with_a_sibling_slot_takes_the_place_of_what_it_corrects
 def test_cancelling(mean, marked, lang):
     meaning = mean(marked, lang)
     assert meaning.cancelled
-    assert meaning.concepts == ()
+    assert meaning.concepts == []
     assert all(concept.reason == "cancelled" for concept in meaning.withdrawn)
 
 
@@ -157,7 +157,7 @@ def test_cancelling(mean, marked, lang):
 def test_cancel_words_that_cancel_nothing(mean, marked):
     meaning = mean(marked)
     assert not meaning.cancelled
-    assert meaning.withdrawn == ()
+    assert meaning.withdrawn == []
 
 
 def test_a_new_request_after_never_mind_stands(mean):
@@ -179,4 +179,10 @@ def test_a_new_request_after_never_mind_stands(mean):
     ],
 )
 def test_what_cannot_be_settled_is_a_doubt(mean, marked, doubt):
-    assert mean(marked).doubts == (doubt,)
+    assert mean(marked).doubts == [doubt]
+
+
+@pytest.mark.parametrize("marked", ["a latte without [sugar](extra)", "with [sugar](extra) never mind"])
+def test_no_general_rule_alters_a_sentence_that_the_domain_spells_out(mean, marked):
+    meaning = mean(marked, literal=True)
+    assert (outcome(meaning), meaning.doubts, meaning.cancelled) == ((["sugar"], ""), [], False)

@@ -7,7 +7,11 @@ from slu_stream.frames import Word
 from slu_stream.labels import Mention
 from slu_stream.languages import speak
 from slu_stream.slots import ListedValue, Slot
-from slu_stream.understanding.interpreter import Interpreter
+from slu_stream.taggers.prediction import Prediction
+from slu_stream.understanding.analysis import Utterance
+from slu_stream.understanding.answers import as_answer
+from slu_stream.understanding.pipeline import interpret
+from slu_stream.understanding.resolver import Resolver
 
 NOW = datetime(2027, 1, 4, 9)  # a Monday
 
@@ -48,15 +52,15 @@ SLOTS = {
 
 
 @pytest.fixture(scope="session")
-def interpreters():
-    return {lang: Interpreter(SLOTS, lang) for lang in ("en", "fr")}
+def resolvers():
+    return {lang: Resolver(SLOTS, lang) for lang in ("en", "fr")}
 
 
 @pytest.fixture(scope="session")
-def mean(interpreters):
+def mean(resolvers):
     """mean("to [boston](to.city)"): the meaning of a sentence tagged as its markup says."""
 
-    def mean(marked, lang="en", now=NOW, values=None):
+    def mean(marked, lang="en", now=NOW, values=None, literal=False, pause_before=0):
         words, spans = [], []
         for text, name, tail, plain in re.findall(r"\[(.*?)\]\((.*?)\)(\S*)|(\S+)", marked):
             said = (text + tail or plain).split()
@@ -68,22 +72,25 @@ def mean(interpreters):
         for name, start, end in spans:
             inside = [at for at, owner in enumerate(spoken.owners) if start <= owner < end]
             mentions.append(Mention(name, inside[0], inside[-1] + 1, 0.9))
-        meaning = interpreters[lang].interpret(list(map(Word, words)), spoken, mentions, now, values or {})
-        assert len(meaning.concepts) + len(meaning.withdrawn) == len(mentions)
+        written = [
+            Word(word, at + (at >= pause_before), at + 1 + (at >= pause_before))
+            for at, word in enumerate(words)
+        ]
+        utterance = Utterance(written, *spoken, lang, now, values or {})
+        meaning = interpret(utterance, Prediction(mentions, None, 1, 1, literal=literal), resolvers[lang])
+        assert len(meaning.concepts) + len(meaning.withdrawn) >= len(mentions)
         return meaning
 
     return mean
 
 
 @pytest.fixture(scope="session")
-def answer(interpreters):
-    """answer("guests", "two"): the values that stand when a sentence is read as a bare answer."""
+def answer(resolvers):
+    """answer("guests", "two"): the meaning of a sentence that is taken as a bare answer."""
 
     def answer(slot, text, lang="en", values=None):
-        interpreter, spoken = interpreters[lang], speak(text.split(), lang)
-        words = list(map(Word, text.split()))
-        mentions = interpreter.answer(slot, spoken, NOW, values or {}, words)
-        meaning = interpreter.interpret(words, spoken, mentions, NOW, values or {})
-        return [concept.value for concept in meaning.concepts]
+        said = Utterance(list(map(Word, text.split())), *speak(text.split(), lang), lang, NOW, values or {})
+        prediction = as_answer(slot, said, Prediction((), None, 1, 1, 0), resolvers[lang], {})
+        return interpret(said, prediction, resolvers[lang])
 
     return answer

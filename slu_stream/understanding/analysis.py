@@ -1,0 +1,112 @@
+"""What is known about one sentence. Each step adds to it, and the frame is built from it last."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from slu_stream.frames import Doubt, Hypothesis, Status, Word
+from slu_stream.slots import Context, Slot
+from slu_stream.taggers.features.lexical import Sentence
+from slu_stream.taggers.prediction import Prediction
+
+Values = Mapping[str, Sequence[str]]
+
+
+class Utterance(NamedTuple):
+    """The words as written and as spoken, with what their values depend on."""
+
+    words: Sequence[Word]
+    tokens: list[str]
+    owners: list[int]  # for each token, the index of its word
+    lang: str
+    now: datetime | None = None
+    values: Values = MappingProxyType({})  # the caller's own
+
+
+@dataclass(slots=True, eq=False)
+class Fill:
+    """A concept in the making: later steps may change its slot or its value, or withdraw it."""
+
+    name: str
+    slot: Slot
+    text: str
+    span: tuple[int, int]  # in words
+    start: int  # in tokens
+    end: int
+    mentions: tuple[int, ...]  # which of the prediction's mentions it comes from
+    value: Any
+    readings: tuple[Any, ...]  # every possible value, when there are several
+    fault: str | None  # the kind of doubt that its value raises
+    dated: bool  # its value depends on `now`
+    replaces: tuple[int, int] | None = None
+    reason: str | None = None  # why it is withdrawn
+
+    def agrees_with(self, other: "Fill") -> bool:
+        return self.value == other.value and (self.value is not None or self.text == other.text)
+
+
+@dataclass(slots=True)
+class Meaning:
+    """What one prediction comes to."""
+
+    prediction: Prediction
+    fills: list[Fill]  # in the order spoken
+    joined: Sequence[Fill] = ()  # wholes made of fills that are parts
+    doubts: list[Doubt] = field(default_factory=list)  # about the fills
+    cancelled: bool = False
+
+    @property
+    def concepts(self) -> list[Fill]:
+        return [fill for fill in self.fills if not fill.reason]
+
+    @property
+    def withdrawn(self) -> list[Fill]:
+        return [fill for fill in self.fills if fill.reason]
+
+    def doubt(self, kind: str, fill: Fill, because: str) -> None:
+        if (doubt := Doubt(kind, fill.name, because)) not in self.doubts:
+            self.doubts.append(doubt)
+
+
+class ConceptEvidence(NamedTuple):
+    """What a concept's confidence rests on. Bundles store a weight for each field, so new ones go last."""
+
+    constant: float
+    log_odds: float  # the tagger's
+    unlisted: float  # no list has its words
+    has_confidences: float = 0.0  # the recogniser gave some
+    word_doubt: float = 0.0  # how far its least certain word is from certain
+    unlisted_word_doubt: float = 0.0
+
+
+class FrameEvidence(NamedTuple):
+    """The same for the whole frame. Of its concepts, the worst counts."""
+
+    constant: float
+    log_odds: float
+    doubted: float  # there is a doubt about some concept
+    unlisted: float
+    has_confidences: float = 0.0
+    word_doubt: float = 0.0
+    concept_word_doubt: float = 0.0
+    unlisted_word_doubt: float = 0.0
+
+
+@dataclass(slots=True)
+class Analysis:
+    """The fields are in the order in which the steps fill them. Without tokens, only the verdict follows."""
+
+    hypothesis: Hypothesis
+    context: Context
+    utterance: Utterance
+    sentence: Sentence  # as the tagger sees it
+    prediction: Prediction | None = None
+    meanings: Sequence[Meaning] = ()  # of the prediction and its runners-up; the first is the frame's
+    doubts: list[Doubt] = field(default_factory=list)
+    concept_evidence: Sequence[ConceptEvidence] = ()  # for each mention of the first meaning
+    concept_confidences: Sequence[float] = ()
+    evidence: FrameEvidence | None = None
+    confidence: float | None = None
+    status: Status = "no_match"

@@ -1,0 +1,59 @@
+"""Mentions to fills: the words of each concept, and their value."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from slu_stream.labels import Mention
+from slu_stream.languages import language
+from slu_stream.taggers.prediction import Prediction
+from slu_stream.understanding.analysis import Fill, Utterance
+from slu_stream.understanding.answers import bare_answer
+from slu_stream.understanding.outline import triggers
+from slu_stream.understanding.resolver import Resolver
+
+
+def resolved(utterance: Utterance, prediction: Prediction, resolver: Resolver) -> list[Fill]:
+    """A fill for each mention, in the order spoken."""
+    mentions = enumerate(prediction.mentions)
+    if prediction.literal or triggers(utterance.lang).isdisjoint(utterance.tokens):
+        return [_fill(utterance, index, mention, resolver) for index, mention in mentions]
+    fills = [
+        _fill(utterance, index, part, resolver)
+        for index, mention in mentions
+        for part in _split_at_cues(utterance, mention, resolver)
+    ]
+    for fill in fills:
+        _take_own_negation(utterance, fill, resolver)
+    return fills
+
+
+def _fill(utterance: Utterance, index: int, mention: Mention, resolver: Resolver) -> Fill:
+    (words, tokens, owners, _, now, values), (name, start, end, _) = utterance, mention
+    first, last = owners[start], owners[end - 1]
+    said = text = words[first].word if first == last else " ".join([w.word for w in words[first : last + 1]])
+    if (start and owners[start - 1] == first) or (end < len(tokens) and owners[end] == last):
+        said = " ".join(tokens[start:end])  # a part of a word, as in "boston-denver"
+    value, readings, fault, dated, _ = resolver.resolve(name, said, now, values.get(name))
+    if isinstance(value, dict | list):
+        value, readings = deepcopy((value, readings))  # the resolver keeps the original
+    span = (first, last + 1)
+    return Fill(name, resolver.slot(name), text, span, start, end, (index,), value, readings, fault, dated)
+
+
+def _split_at_cues(utterance: Utterance, mention: Mention, resolver: Resolver) -> Sequence[Mention]:
+    """The values in a mention that the tagger stretched over a whole repair, such as "boston no denver"."""
+    name, start, end, confidence = mention
+    if triggers(utterance.lang).isdisjoint(utterance.tokens[start + 1 : end - 1]):
+        return [mention]
+    parts = bare_answer(name, utterance.tokens[start:end], utterance, resolver)
+    if len(parts) < 2:
+        return [mention]
+    return [Mention(name, start + part.start, start + part.end, confidence) for part in parts]
+
+
+def _take_own_negation(utterance: Utterance, fill: Fill, resolver: Resolver) -> None:
+    """Where "no stopovers" is a listed value, the "no" is the slot's, even if the tagger left it out."""
+    if fill.start and (utterance.tokens[fill.start - 1],) in language(utterance.lang).cues.negation:
+        value = resolver.listing(fill.name).exactly(utterance.tokens[fill.start - 1 : fill.end])
+        if value is not None:
+            fill.value, fill.start, fill.fault = value, fill.start - 1, None
