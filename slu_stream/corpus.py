@@ -2,10 +2,24 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slu_stream.frames import Word
 from slu_stream.slots import Slot
+
+if TYPE_CHECKING:
+    from slu_stream.wordings import Wordings
+
+
+class Origin(NamedTuple):
+    """A template or an example of a domain file."""
+
+    file: str  # its base name
+    line: int
+    text: str  # as written, which tells apart those that share a line
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
 
 
 class Span(NamedTuple):
@@ -26,6 +40,7 @@ class Example:
     spans: tuple[Span, ...]
     intent: str | None = None
     domain: str | None = None
+    origin: Origin | None = None  # what it was drawn from, if it comes from a domain file
 
     @property
     def text(self) -> str:
@@ -47,6 +62,8 @@ class Corpus:
     slots: Mapping[str, Slot] = field(default_factory=dict)  # declared ones; the rest are inferred
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)  # slots that an intent always has
     generated: bool = False  # sampled from a domain file, so it shows none of the variety of real speech
+    refused: Sequence[Example] = ()  # sentences that are no request of the domain; they have no intent
+    wordings: "Wordings | None" = None  # a domain file's own sentences, and which intents are strict
 
 
 def spans_of(tags: Sequence[str]) -> tuple[Span, ...]:

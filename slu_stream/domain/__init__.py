@@ -26,4 +26,4 @@ def read_domain(
 def read_examples(path: str | PathLike[str]) -> list[Example]:
     """The file's written examples, with ids from 1 in the file's order."""
     examples = enumerate(read_source(path).examples, 1)
-    return [to_example(str(id), example.intent, example.pieces) for id, example in examples]
+    return [to_example(str(id), each.intent, each.pieces, each.line.origin) for id, each in examples]

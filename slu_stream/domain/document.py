@@ -10,6 +10,7 @@ from typing import NamedTuple, NoReturn
 
 import yaml
 
+from slu_stream.corpus import Origin
 from slu_stream.errors import InputError
 
 MAX_BYTES = 4_000_000
@@ -25,6 +26,10 @@ class Line(NamedTuple):
     text: str
     path: str
     number: int
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(Path(self.path).name, self.number, self.text)
 
     def fail(self, cause: str) -> NoReturn:
         raise InputError(self.path, self.number, cause)

@@ -1,35 +1,57 @@
 """A domain's source becomes a corpus."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
-from slu_stream.corpus import Corpus
-from slu_stream.domain.document import unknown
+from slu_stream.corpus import Corpus, Example
+from slu_stream.domain.document import Line, unknown
 from slu_stream.domain.inventory import gather_lists, gather_slots
-from slu_stream.domain.markup import to_example
+from slu_stream.domain.markup import Pieces, to_example
+from slu_stream.domain.overlaps import shared_sentences
 from slu_stream.domain.sampling import Sampler
 from slu_stream.domain.source import DomainFile
+from slu_stream.domain.speaking import Speaker
 from slu_stream.domain.templates import Pattern, Templates, pattern_of
 from slu_stream.errors import SluError
 from slu_stream.languages import LANGUAGES
+from slu_stream.slots import Slot
+from slu_stream.wordings import Wording, Wordings
+
+_PER_REFUSAL = 30  # sentences drawn for each template under `refuse`
 
 log = logging.getLogger("slu_stream")
+
+
+class _Written(NamedTuple):
+    intent: str | None  # None under `refuse`
+    pattern: Pattern
+    line: Line
+    is_example: bool
 
 
 def generate(source: DomainFile, seed: int, size: int, language: str | None) -> Corpus:
     language = _language(source, language)
     templates = Templates(source.rules)
-    intents = {intent: list(map(templates.parse, lines)) for intent, lines in source.templates.items()}
-    used = {blank for patterns in intents.values() for pattern in patterns for blank in pattern.blanks}
+    written = [
+        _Written(intent, templates.parse(line), line, is_example=False)
+        for intent, lines in source.templates.items()
+        for line in lines
+    ]
+    refused = [_Written(None, templates.parse(line), line, is_example=False) for line in source.refused]
+    used = {blank for each in written for blank in each.pattern.blanks}
     lists = gather_lists(source, templates.first_use, language)
     uses = {blank: line for blank, line in templates.first_use.items() if blank in used}
-    for example in source.examples:
-        pattern = pattern_of(example.pieces)
-        intents.setdefault(example.intent, []).append(pattern)
+    written += [_Written(e.intent, pattern_of(e.pieces), e.line, is_example=True) for e in source.examples]
+    intents: dict[str, list[Pattern]] = {}
+    for intent, pattern, line, _ in written:
+        intents.setdefault(str(intent), []).append(pattern)
         for blank in pattern.blanks:
-            uses.setdefault(blank, example.line)
-    if unused := sorted(source.slots.keys() - {name for blank in uses for name in blank}):
+            uses.setdefault(blank, line)
+    named = {name for each in written + refused for blank in each.pattern.blanks for name in blank}
+    if unused := sorted(source.slots.keys() - named):
         log.warning(f"no template or example uses these slots, so they are left out: {', '.join(unused)}")
 
     slots = gather_slots(lists, uses, language)
@@ -42,11 +64,48 @@ def generate(source: DomainFile, seed: int, size: int, language: str | None) -> 
         for intent, patterns in intents.items()
     }
 
-    sentences = [(example.intent, example.pieces) for example in source.examples]
-    sentences += Sampler(lists, language, Random(seed)).sample(intents, size - len(sentences))
-    examples = (to_example(str(id), intent, pieces) for id, (intent, pieces) in enumerate(sentences, 1))
-    train = [example for example in examples if example.words]
-    return Corpus(train, language=language, slots=slots, required=required, generated=True)
+    sampler = Sampler(lists, language, Random(seed))
+    sentences = list(
+        zip((w.pattern for w in written if w.is_example), (e.pieces for e in source.examples), strict=True)
+    )
+    sentences += sampler.sample(intents.values(), size - len(sentences))
+    refusals = sampler.sample(
+        [[each.pattern for each in refused]] if refused else [], _PER_REFUSAL * len(refused)
+    )
+    corpus = Corpus(
+        _examples("", sentences, written),
+        language=language,
+        slots=slots,
+        required=required,
+        generated=True,
+        refused=list({e.text: e for e in _examples("refuse-", refusals, refused)}.values()),
+        wordings=_wordings(source, written + refused, lists, slots, language),
+    )
+    for notice in shared_sentences(corpus):
+        log.warning(notice)
+    return corpus
+
+
+def _examples(
+    prefix: str, sentences: Iterable[tuple[Pattern, Pieces]], written: list[_Written]
+) -> list[Example]:
+    sources = {each.pattern: (each.intent, each.line.origin) for each in written}
+    examples = (
+        to_example(f"{prefix}{id}", sources[pattern][0], pieces, sources[pattern][1])
+        for id, (pattern, pieces) in enumerate(sentences, 1)
+    )
+    return [example for example in examples if example.words]
+
+
+def _wordings(
+    source: DomainFile, written: list[_Written], lists: dict[str, Slot], slots: dict[str, Slot], language: str
+) -> Wordings:
+    shown: dict[str, list[str]] = {}
+    for mention, _ in source.mentions():
+        shown.setdefault(mention.source or mention.slot, []).append(mention.text)
+    speaker = Speaker(lists, slots, shown, language)
+    spoken = (Wording(w.intent, speaker.speak(w.pattern), w.line.origin, w.is_example) for w in written)
+    return Wordings(language, tuple(spoken), frozenset(source.strict))
 
 
 def _repeated(pattern: Pattern) -> list[str]:

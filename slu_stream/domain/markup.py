@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from slu_stream.corpus import Example, Span
+from slu_stream.corpus import Example, Origin, Span
 from slu_stream.domain.document import Line
 from slu_stream.frames import Word
 
@@ -65,7 +65,7 @@ def _mention(match: re.Match[str], line: Line) -> Filled:
     return Filled(f"{entity}.{role}", text, value, entity) if role else Filled(entity, text, value)
 
 
-def to_example(id: str, intent: str, pieces: Iterable[str | Filled]) -> Example:
+def to_example(id: str, intent: str | None, pieces: Iterable[str | Filled], origin: Origin) -> Example:
     """Words end at a slot's edges, but letters stuck to its end stay with it, as in `[room](thing)s`."""
     words: list[str] = []
     spans: list[Span] = []
@@ -86,4 +86,4 @@ def to_example(id: str, intent: str, pieces: Iterable[str | Filled]) -> Example:
         words += piece.text.split()
         spans.append(Span(piece.slot, start, len(words), piece.value))
     add_plain()
-    return Example(id, tuple(map(Word, words)), tuple(spans), intent)
+    return Example(id, tuple(map(Word, words)), tuple(spans), intent, origin=origin)

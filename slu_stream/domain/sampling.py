@@ -1,6 +1,6 @@
 """Sentences drawn from patterns. Choices are dealt like cards, so that each comes up before any repeats."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import Generic, TypeVar
 
@@ -32,24 +32,23 @@ class Sampler:
         self._branches: dict[Pattern, _Deck[Pattern | Blank | str]] = {}
         self._sayings: dict[Blank, _Deck[tuple[str, str]]] = {}
 
-    def sample(self, intents: Mapping[str, Sequence[Pattern]], size: int) -> Iterator[tuple[str, Pieces]]:
-        """About `size` sentences with their intents, and more if some pattern or value is still unseen."""
-        weights = {intent: _weight(patterns) for intent, patterns in intents.items()}
-        total = sum(weights.values())
-        homes: dict[Blank, list[tuple[str, Pattern]]] = {}
-        for intent, patterns in intents.items():
-            more = max(round(size * weights[intent] / total) - len(patterns), 0)
+    def sample(self, intents: Collection[Sequence[Pattern]], size: int) -> Iterator[tuple[Pattern, Pieces]]:
+        """About `size` sentences from each intent's patterns, and more if a pattern or value is unseen."""
+        total = sum(map(_weight, intents))
+        homes: dict[Blank, list[Pattern]] = {}
+        for patterns in intents:
+            more = max(round(size * _weight(patterns) / total) - len(patterns), 0)
             variety = [1 + min(pattern.choices, 8) / 2 for pattern in patterns]
             for pattern in (*patterns, *self._rng.choices(patterns, variety, k=more)):
-                yield intent, self._sentence(pattern)
+                yield pattern, self._sentence(pattern)
             for pattern in patterns:
                 for blank in pattern.blanks:
-                    homes.setdefault(blank, []).append((intent, pattern))
+                    homes.setdefault(blank, []).append(pattern)
         for blank, places in homes.items():
             wanted = blank not in self._sayings
             while wanted or self._sayings[blank].unseen:
-                intent, pattern = self._rng.choice(places)
-                yield intent, list(self._expand(pattern, blank))
+                pattern = self._rng.choice(places)
+                yield pattern, list(self._expand(pattern, blank))
                 wanted = False
 
     def _sentence(self, pattern: Pattern) -> Pieces:

@@ -31,6 +31,8 @@ class DomainFile:
     language: Line | None = None
     examples: list[Written] = field(default_factory=list)
     templates: dict[str, list[Line]] = field(default_factory=dict)  # by intent
+    strict: set[str] = field(default_factory=set)  # intents
+    refused: list[Line] = field(default_factory=list)  # templates
     rules: dict[str, Line] = field(default_factory=dict)
     slots: dict[str, Slot] = field(default_factory=dict)
     declared_at: dict[str, Part] = field(default_factory=dict)  # by slot
@@ -49,7 +51,7 @@ def read_source(path: str | PathLike[str]) -> DomainFile:
     elif "version" in sections:
         root.fail("this looks like a Rasa file without an 'nlu:' section; give the one with the examples")
     else:
-        source = _domain(root.entries(("intents", "language", "slots", "rules")))
+        source = _domain(root.entries(("intents", "language", "slots", "rules", "refuse")))
     if not source.examples and not source.templates:
         root.fail("the file has no intents; add one, with templates or examples")
     source.language = sections["language"].line() if "language" in sections else None
@@ -63,8 +65,12 @@ def _domain(sections: dict[str, Part]) -> DomainFile:
     source = DomainFile(declared_at=section("slots"))
     source.slots = {name: read_slot(part) for name, part in source.declared_at.items()}
     source.rules = {name: part.line() for name, part in section("rules").items()}
+    source.refused = sections["refuse"].lines() if "refuse" in sections else []
     for intent, part in section("intents").items():
-        given = {key: lines.lines() for key, lines in part.entries(("templates", "examples")).items()}
+        fields = part.entries(("templates", "examples", "strict"))
+        if "strict" in fields and fields.pop("strict").flag():
+            source.strict.add(intent)
+        given = {key: lines.lines() for key, lines in fields.items()}
         if not any(given.values()):
             part.fail(f"intent {intent!r} has no sentences; give it templates or examples")
         if given.get("templates"):

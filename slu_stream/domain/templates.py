@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,7 @@ MAX_PIECES = 500  # words, gaps and slots in a template's longest sentence
 
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _BRACKET = re.compile(r"\\.|[()\[\]{}<>]")
+_GAP_FIRST = re.compile(r"[,.;:!?]*(?:\s|$)")
 
 
 class Blank(NamedTuple):
@@ -27,6 +28,14 @@ class Blank(NamedTuple):
 
     slot: str
     source: str  # the list that the value is drawn from
+
+
+class Edges(NamedTuple):
+    """Whether a part keeps apart from its neighbours, or may share a word with them as `[s]` does."""
+
+    gap_first: bool = False  # all that it spells starts with a gap, or is empty
+    gap_last: bool = False
+    may_be_empty: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,6 +50,26 @@ class Pattern:
     longest: int = 1
     depth: int = 0
     choices: int = 0  # the places where its sentences can differ in wording
+    edges: Edges = field(default_factory=Edges)
+
+
+def edges_of(part: Pattern | Blank | str) -> Edges:
+    if isinstance(part, str):
+        return Edges(_GAP_FIRST.match(part) is not None, not part[-1:].strip(), not part)
+    return part.edges if isinstance(part, Pattern) else Edges()
+
+
+def has_gap(inwards: Iterable[tuple[bool, bool]]) -> bool:
+    """Whether a run of parts has a gap at one edge, from whether each has one there and may be empty."""
+    return next((gap for gap, may_be_empty in inwards if not (gap and may_be_empty)), True)
+
+
+def _joined_edges(kind: str, parts: Sequence[Pattern | Blank | str]) -> Edges:
+    first, last, empty = zip(*map(edges_of, parts or [""]), strict=True)
+    if kind != "all":
+        return Edges(all(first), all(last), any(empty) if kind == "one" else all(empty))
+    backwards = zip(last[::-1], empty[::-1], strict=True)
+    return Edges(has_gap(zip(first, empty, strict=True)), has_gap(backwards), all(empty))
 
 
 def _facts(part: Pattern | Blank | str) -> Pattern:
@@ -60,7 +89,9 @@ def combine(kind: Literal["all", "any_order", "one"], parts: Sequence[Pattern | 
     blanks = {blank: None for fact in facts for blank in fact.blanks}
     depth = 1 + max(fact.depth for fact in facts)
     choices = (kind != "all") + sum(fact.choices for fact in facts)
-    return Pattern(kind, tuple(parts), blanks, always, most, longest, depth, choices)
+    return Pattern(
+        kind, tuple(parts), blanks, always, most, longest, depth, choices, _joined_edges(kind, parts)
+    )
 
 
 def pattern_of(sentence: Pieces) -> Pattern:
