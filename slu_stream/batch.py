@@ -76,14 +76,21 @@ def frames_of_file(
         return [frame for step in steps(listener, audio.chunks) for frame in step.settled]
 
 
-def merged(model: Model, frames: Sequence[Frame], id: str) -> Frame:
-    """One frame for all the turns of a recording."""
-    frames = [frame for frame in frames if frame.words]
+def merged(model: Model, frames: Sequence[Frame], id: str, context: Context = _UNDATED) -> Frame:
+    """One frame for all the turns of a recording, no surer than the way that each was heard allows."""
+    frames = [frame for frame in frames if frame.words or frame.audio_lost]
     if len(frames) == 1:
         return replace(frames[0], id=id)
     words = tuple(word for frame in frames for word in frame.words)
-    now = next((frame.now for frame in frames if frame.now), None)
-    return model.understand(Hypothesis(words, id, frames[0].source if frames else None), now=now)
+    whole = model.understand(Hypothesis(words, id, frames[0].source if frames else None), context)
+    for heard in frames:
+        written = model.understand(Hypothesis(heard.words), context)
+        for doubt in heard.doubts:
+            if doubt not in (*written.doubts, *whole.doubts):
+                whole = whole.doubted(doubt)
+        if (heard.confidence or 0) < (written.confidence or 0):
+            whole = replace(whole, confidence=min(whole.confidence or 0, heard.confidence or 0))
+    return replace(whole, audio_lost=any(frame.audio_lost for frame in frames))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """What goes into slu-stream and what comes out: words, hypotheses, concepts, frames and signals."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Status = Literal["ok", "unsure", "no_match"]
 
@@ -39,6 +39,13 @@ class Hypothesis:
     @property
     def text(self) -> str:
         return " ".join([word.word for word in self.words])
+
+
+class Heard(NamedTuple):
+    """One of the recogniser's hypotheses for a turn."""
+
+    words: tuple[Word, ...]
+    share: float  # of the probability of them all
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +139,7 @@ class Frame:
     at: float | None = None  # seconds of audio fed when the frame came out
     amends: str | None = None  # the id of the final frame that this one replaces
     audio_lost: bool = False  # some of the turn's audio never arrived
+    n_best: tuple[Heard, ...] = field(default=(), compare=False, repr=False)  # of a spoken final; not saved
 
     @property
     def tagged(self) -> list[Concept]:

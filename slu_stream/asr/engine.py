@@ -53,19 +53,18 @@ class Engine:
     def word_id(self, word: str) -> int:
         return int(self.model.vosk_model_find_word(word))
 
-    def decoder(self, alternatives: int = 0, origin: float = 0.0) -> "Decoder":
-        return Decoder(self, alternatives, origin)
+    def decoder(self, origin: float = 0.0) -> "Decoder":
+        return Decoder(self, origin)
 
 
 class Decoder:
     """One stream through an engine, whose first sample lies `origin` seconds into the audio."""
 
-    def __init__(self, engine: Engine, alternatives: int = 0, origin: float = 0.0) -> None:
+    def __init__(self, engine: Engine, origin: float = 0.0) -> None:
         self.engine, self.origin = engine, origin
         self._fed = 0
         self._vosk = vosk.KaldiRecognizer(engine.model, RATE)
         self._vosk.SetWords(True)
-        self._vosk.SetMaxAlternatives(alternatives)
 
     @property
     def seconds(self) -> float:
@@ -80,25 +79,28 @@ class Decoder:
 
     def partial(self) -> list[str]:
         text = orjson.loads(self._vosk.PartialResult()).get("partial", "")
-        return [word for word in text.split() if not is_marker(word)]
+        return [word for word in text.split() if _is_speech(word)]
 
-    def result(self, *, drain: bool = False) -> list[Candidate]:
+    def result(self, n_best: int = 0, *, drain: bool = False) -> list[Candidate]:
         """Close the stretch decoded so far. `drain` also decodes the audio that is still on its way."""
+        self._vosk.SetMaxAlternatives(n_best)
         text = self._vosk.FinalResult() if drain else self._vosk.Result()
         result = orjson.loads(_DECIMAL_COMMA.sub(".", text))
         entries = result.get("alternatives") or [result]
         found = [Candidate(self._words(entry), entry.get("confidence", 0.0)) for entry in entries]
         return with_confidences(found) if "alternatives" in result else found
 
-    def decode(self, start: float, samples: Samples, *, drain: bool) -> list[Candidate]:
+    def decode(
+        self, samples: Samples, start: float, n_best: int = 0, *, drain: bool = True
+    ) -> list[Candidate]:
         """Decode in one piece a stretch that begins at `start`, adapted to the speaker heard so far."""
         self.origin = start - self.seconds
         self.accept(samples)
-        return self.result(drain=drain)
+        return self.result(n_best, drain=drain)
 
     def transcribe(self, samples: Samples, start: float = 0.0) -> tuple[Word, ...]:
         """The words of a whole recording that begins at `start`."""
-        return self.decode(start, samples, drain=True)[0].words
+        return self.decode(samples, start)[0].words
 
     def _words(self, entry: dict[str, Any]) -> tuple[Word, ...]:
         origin = self.origin
@@ -110,5 +112,10 @@ class Decoder:
                 item.get("conf"),
             )
             for item in entry.get("result", ())
-            if not is_marker(item["word"])
+            if _is_speech(item["word"])
         )
+
+
+def _is_speech(word: str) -> bool:
+    """An unknown word is speech, and a frame must account for it. A silence or a noise is not."""
+    return not is_marker(word) or word[1:-1].lower() == "unk"

@@ -16,6 +16,10 @@ class Candidate(NamedTuple):
     score: float  # a log likelihood, comparable only within its list
 
 
+def middle(word: Word) -> float:
+    return ((word.start or 0) + (word.end or 0)) / 2
+
+
 def shares(candidates: Sequence[Candidate]) -> list[float]:
     """Each entry's probability, were the list complete."""
     best = max(candidate.score for candidate in candidates)
@@ -31,8 +35,7 @@ def with_confidences(candidates: Sequence[Candidate]) -> list[Candidate]:
             places[word.word].append((word.start or 0, word.end or 0, share))
 
     def weighed(word: Word) -> Word:
-        middle = ((word.start or 0) + (word.end or 0)) / 2
-        share = sum(share for start, end, share in places[word.word] if start <= middle <= end)
+        share = sum(share for start, end, share in places[word.word] if start <= middle(word) <= end)
         return replace(word, confidence=round(min(share, 1.0), 4))
 
     return [Candidate(tuple(map(weighed, words)), score) for words, score in candidates]

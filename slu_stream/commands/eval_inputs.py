@@ -103,7 +103,9 @@ class Inputs:
             model.prepare()
         with bar(terminal(stderr=True)) as progress:
             ids = progress.track(list(files), description="Listening")
-            return [merged(model, frames_of_file(model, files[id], self.context), id) for id in ids]
+            return [
+                merged(model, frames_of_file(model, files[id], self.context), id, self.context) for id in ids
+            ]
 
     def _files_by_id(self, folder: Path, is_wanted: Callable[[Path], bool]) -> Mapping[str, Path]:
         if not folder.is_dir():

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from slu_stream.frames import Event, Frame
 from slu_stream.streaming.endpoint import Pauses
 
+_VAGUE = frozenset({"low_confidence", "out_of_domain"})  # the doubts that chatter brings
+
 
 def follows(last: Frame, rest: Frame, pauses: Pauses) -> bool:
     """Whether the two are close enough in time to be one turn."""
@@ -19,7 +21,8 @@ def is_one_turn(last: Frame, rest: Frame, whole: Frame, asked_again: bool) -> bo
         return not asked_again or rest.status != "ok"
     if rest.status == "ok" and (asked_again or (last.status == "no_match" and whole.status != "ok")):
         return False
-    return not (last.status == "ok" and whole.status != "ok" and len(whole.tagged) <= len(last.tagged))
+    is_only_vaguer = bool(whole.doubts) and _VAGUE.issuperset(whole.doubts)
+    return not (last.status == "ok" and is_only_vaguer and len(whole.tagged) <= len(last.tagged))
 
 
 def settled(events: Iterable[Event]) -> Iterator[Frame]:

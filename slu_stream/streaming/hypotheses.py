@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from slu_stream.asr.nbest import Candidate
+from slu_stream.asr.nbest import Candidate, middle
 from slu_stream.frames import Word
 from slu_stream.languages import tokenise
 
@@ -25,6 +25,13 @@ def without_stray_noise(words: tuple[Word, ...], noise_words: frozenset[str]) ->
     while last + 1 < len(words) and not apart(words[last], words[last + 1]):
         last += 1
     return words[first : last + 1]
+
+
+def between(start: float, end: float, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The list, without the words that belong to the turns on either side."""
+    return [
+        Candidate(tuple(w for w in words if start <= middle(w) < end), score) for words, score in candidates
+    ]
 
 
 def favouring(phrases: Iterable[str], candidates: Sequence[Candidate], lang: str) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """One audio stream, from bytes to events: a state machine over `Turn`."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -13,6 +14,7 @@ from slu_stream.languages import language
 from slu_stream.slots import Context
 from slu_stream.streaming.amending import follows, is_one_turn
 from slu_stream.streaming.endpoint import DECODER_LAG, Pauses, PauseTimer, chance_of_end
+from slu_stream.streaming.hypotheses import between
 from slu_stream.streaming.open_slots import OpenSlotDecoder
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
@@ -28,8 +30,11 @@ _IDLE = 4.0  # seconds of silence, after which the decoder forgets it
 _DECODER_LIFE = 240.0  # seconds; a decoder's memory grows, and its clock loses precision
 _LONGEST_WORD = 1.5  # seconds; a lone word any longer is a steady noise
 _REPLAY = 0.6  # seconds that a new decoder hears again
+_UNSETTLED = 1.0  # seconds
 _RUN_UP = 0.5  # seconds before a turn's first word that are decoded again with it
 _TRUSTED = 0.85
+_AUDIO_LOST = Doubt("audio_lost", None, "some of the turn's audio never arrived")
+_CUT_OFF = Doubt("cut_off", None, "this may be only a part of what the speaker said")
 
 
 class Listener:
@@ -99,6 +104,13 @@ class Listener:
         self._decoder = self._turn.previous = None
         return events
 
+    def cut_off(self) -> list[Event]:
+        """Like `flush`, where the speaker may not have finished: the frame has the doubt `cut_off`."""
+        self._turn.cut_off = True
+        events = self.flush()
+        self._turn.cut_off = False
+        return events
+
     def _step(self, block: Samples) -> list[Event]:
         decoder, was_silent = self._current_decoder(), self._pause.silent
         self._tape.record(block)
@@ -122,9 +134,8 @@ class Listener:
             worn = old.seconds > _DECODER_LIFE and (self._pause.silent or clock == turn.decoded_from)
             if turn.state is State.SPEAKING or not (worn or old.engine is not engine):
                 return old
-        origin, replay = self._tape.play(max(clock - _REPLAY, turn.heard_until) if old else clock)
-        wanted = max(self._alternatives_wanted, _N_BEST if self._recognisers.has_domain_graph else 0)
-        self._decoder = engine.decoder(wanted, origin)
+        origin, replay = self._tape.play(max(clock - _REPLAY, turn.heard_until) if old else turn.decoded_from)
+        self._decoder = engine.decoder(origin)
         self._decoder.accept(replay)
         turn.words, turn.decoded_from = [], origin
         return self._decoder
@@ -154,47 +165,59 @@ class Listener:
         turn, pauses, clock = self._turn, self._pauses, self._tape.clock
         if turn.state is not State.SPEAKING:
             return clock - turn.decoded_from > (_IDLE if self._pause.silent else _IDLE + pauses.max_turn)
-        if clock - turn.since + DECODER_LAG >= pauses.max_turn:
-            return True
-        return self._pause.ends_turn(pauses, turn.chance_of_end, clock)
+        return self._is_too_long() or self._pause.ends_turn(pauses, turn.chance_of_end, clock)
+
+    def _is_too_long(self) -> bool:
+        turn = self._turn
+        return (
+            turn.state is State.SPEAKING
+            and self._tape.clock - turn.since + DECODER_LAG >= self._pauses.max_turn
+        )
 
     def _close(self, decoder: Decoder, drain: bool = False) -> list[Event]:
         turn, clock = self._turn, self._tape.clock
-        candidates = decoder.result(drain=drain)
+        candidates = decoder.result(self._n_best, drain=drain)
         self._pause.new_turn()
         brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _LONGEST_WORD]
         if turn.state is not State.SPEAKING and self._is_noise(brief):
             turn.words, turn.decoded_from, turn.audio_lost = [], clock, turn.audio_lost and drain
             return []
+        until, rest_from = math.inf, clock
+        if self._is_too_long():
+            turn.cut_off = True
+            # A word that is half said may be heard as several, so a new decoder takes all the last ones.
+            newest = [word for word in candidates[0].words[1:] if (word.end or 0) > clock - _UNSETTLED]
+            if newest and not drain:
+                until = newest[0].start or 0
+                rest_from, self._decoder = until - _RUN_UP, None
+        candidates = between(turn.heard_until, until, candidates)
         events = self._start()
         final = self._final(candidates, decoder, drain)
-        self._turn = turn.next(final, clock)
+        self._turn = turn.next(final, clock, rest_from)
         self.alternatives = tuple(candidates[: self._alternatives_wanted])
         return [*events, replace(final.frame, at=self._now)]
 
     def _final(self, candidates: Sequence[Candidate], decoder: Decoder, drain: bool) -> Final:
-        """Rescore the n-best list, join it to the turn that it resumes, and decode again what is in doubt."""
-        context, amended = self.context, None
-        frame = self._best(candidates, context)
+        """Each step takes the frame of the one before."""
+        rescorer, amended = self._rescorer(self.context), None
+        frame = rescorer.best(candidates)
         if (last := self._resumed(within=2 * DECODER_LAG)) and follows(last.frame, frame, self._pauses):
-            whole = self._best(candidates, last.context, last.frame.words)
-            if is_one_turn(last.frame, frame, whole, context.expect != last.context.expect):
-                frame, context, amended = whole, last.context, last.frame
-        # Not in mid-word, and not at the general graph's cost.
-        may_decode = self._recognisers.has_domain_graph and (drain or self._pause.silent)
-        if may_decode and frame.start is not None and (amended or _is_doubtful(frame)):
-            again = self._best(decoder.decode(*self._tape.play(frame.start - _RUN_UP), drain=drain), context)
-            frame = max(frame, again, key=plausibility)
+            whole = self._rescorer(last.context).best(candidates, before=last.frame)
+            if is_one_turn(last.frame, frame, whole, self.context.expect != last.context.expect):
+                frame, rescorer, amended = whole, self._rescorer(last.context), last.frame
+        if self._recognisers.has_domain_graph and frame.start is not None:
+            between_words = (drain or self._pause.silent) and not self._turn.cut_off
+            if between_words and (amended or _is_doubtful(frame)):
+                origin, samples = self._tape.play(frame.start - _RUN_UP)
+                again = decoder.decode(samples, origin, self._n_best, drain=drain)
+                again = between(0 if amended else self._turn.heard_until, math.inf, again)
+                frame = max(frame, rescorer.best(again), key=plausibility)
+            frame = self._open_slots.revise(frame, rescorer)
         if self._turn.audio_lost or (amended and amended.audio_lost):
-            lost = Doubt("audio_lost", None, "some of the turn's audio never arrived")
-            frame = replace(frame.doubted(lost), audio_lost=True)
-        return Final(replace(frame, amends=amended.id if amended else None), context)
-
-    def _best(
-        self, candidates: Sequence[Candidate], context: Context, before: tuple[Word, ...] = ()
-    ) -> Frame:
-        rescorer = self._rescorer(context)
-        return self._open_slots.revise(rescorer.best(candidates, before), rescorer)
+            frame = replace(frame.doubted(_AUDIO_LOST), audio_lost=True)
+        if self._turn.cut_off or (last and _CUT_OFF in last.frame.doubts):
+            frame = frame.doubted(_CUT_OFF)
+        return Final(replace(frame, amends=amended.id if amended else None), rescorer.context)
 
     def _resumed(self, within: float) -> Final | None:
         """The final that this turn may amend, if a first word takes `within` seconds to be noticed."""
@@ -220,11 +243,17 @@ class Listener:
         return Signal(signal, str(self._turn.number), self._source, self._now)
 
     @property
+    def _n_best(self) -> int:
+        """How many entries to ask for. With none, the general graph gives better word confidences."""
+        rescored = self._recognisers.has_domain_graph or self._phrases or self.context.values
+        return max(self._alternatives_wanted, _N_BEST if rescored else 0)
+
+    @property
     def _now(self) -> float:
         return round(self._tape.clock, 3)
 
 
 def _is_doubtful(frame: Frame) -> bool:
     """Whether a turn seems to be the domain's, but was not heard well."""
-    unsure_words = any((word.confidence or 1) < _TRUSTED for word in frame.words)
+    unsure_words = any(word.confidence is not None and word.confidence < _TRUSTED for word in frame.words)
     return unsure_words and frame.status != "no_match" and plausibility(frame) < _TRUSTED

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from slu_stream.asr.engine import Decoder
-from slu_stream.frames import Frame, Word
+from slu_stream.frames import Frame, Heard, Word
 from slu_stream.slots import Context
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
@@ -21,10 +22,24 @@ def _least(words: Sequence[Word]) -> float:
     return min((word.confidence or 0 for word in words), default=0)
 
 
-def _overlap(word: Word, start: float | None, end: float | None) -> bool:
+def _overlap(word: Word, start: float, end: float) -> bool:
     """Whether a word and a stretch of time share half of the shorter one."""
-    first, last, start, end = word.start or 0, word.end or 0, start or 0, end or 0
+    first, last = word.start or 0, word.end or 0
     return min(last, end) - max(first, start) > min(last - first, end - start) / 2
+
+
+class Patch(NamedTuple):
+    """The words to put in a stretch of time."""
+
+    start: float
+    end: float
+    words: tuple[Word, ...]
+
+
+def patched(entry: Heard, patches: Sequence[Patch]) -> Heard:
+    kept = [w for w in entry.words if not any(_overlap(w, patch.start, patch.end) for patch in patches)]
+    words = dict.fromkeys([*kept, *(word for patch in patches for word in patch.words)])
+    return Heard(tuple(sorted(words, key=lambda word: word.start or 0)), entry.share)
 
 
 class OpenSlotDecoder:
@@ -33,29 +48,30 @@ class OpenSlotDecoder:
         self._decoder: Decoder | None = None
 
     def revise(self, frame: Frame, rescorer: Rescorer) -> Frame:
-        """The frame, with the general graph's words put in where they are better."""
-        suspects = self._suspects(frame, rescorer.context, bool(rescorer.phrases))
-        if not (suspects and self._recognisers.has_domain_graph):
+        """Patch the whole n-best list, so that rivals elsewhere in the sentence still count."""
+        if not (patches := self._patches(frame, rescorer.context, bool(rescorer.phrases))):
             return frame
+        revised = rescorer.choose([patched(entry, patches) for entry in frame.n_best])
+        is_spoilt = frame.status == "ok" != revised.status and len(revised.tagged) != len(frame.tagged)
+        return frame if is_spoilt or revised.text == frame.text else revised
+
+    def _patches(self, frame: Frame, context: Context, phrases: bool) -> list[Patch]:
+        """Where the general graph has better words than the frame's."""
+        suspects = self._suspects(frame, context, phrases)
+        if not suspects:
+            return []
         first, last = frame.words[min(suspects)], frame.words[max(suspects)]
         starts = [word.start or 0 for word in frame.words if (word.start or 0) <= (first.start or 0) - _LEAD]
         general = self._decode(starts[-1] if starts else (frame.start or 0) - 0.3, (last.end or 0) + _TRAIL)
-        spliced = list(frame.words)
+        patches = []
         for is_suspect, indexes in groupby(range(len(frame.words)), suspects.__contains__):
             places = list(indexes)
-            run = [frame.words[place] for place in places]
-            rival = (
-                [word for word in general if _overlap(word, run[0].start, run[-1].end)] if is_suspect else []
-            )
-            if rival and _least(rival) >= min(suspects[place] for place in places):
+            start, end = frame.words[places[0]].start or 0, frame.words[places[-1]].end or 0
+            words = tuple(word for word in general if is_suspect and _overlap(word, start, end))
+            if words and _least(words) >= min(suspects[place] for place in places):
                 # One long name may have been heard as several words, not all of them suspects.
-                kept = [w for w in spliced if w not in run and not _overlap(w, rival[0].start, rival[-1].end)]
-                spliced = sorted(kept + rival, key=lambda word: word.start or 0)
-        if [word.word for word in spliced] == [word.word for word in frame.words]:
-            return frame
-        revised = rescorer.frame(spliced)
-        is_spoilt = frame.status == "ok" != revised.status and len(revised.tagged) != len(frame.tagged)
-        return frame if is_spoilt else revised
+                patches.append(Patch(min(start, words[0].start or 0), max(end, words[-1].end or 0), words))
+        return patches
 
     def _suspects(self, frame: Frame, context: Context, phrases: bool) -> dict[int, float]:
         """The places of words that may stand for something the graph lacks, and how sure a rival must be."""

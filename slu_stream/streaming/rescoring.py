@@ -1,15 +1,17 @@
 """From an n-best list to the frame that it supports best."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from slu_stream.asr.nbest import Candidate, shares
-from slu_stream.frames import Frame, Hypothesis, Word
+from slu_stream.frames import Frame, Heard, Hypothesis, Word
 from slu_stream.languages import language
 from slu_stream.slots import Context
 from slu_stream.streaming.hypotheses import favouring, without_stray_noise
 from slu_stream.understanding.pipeline import Understanding
+
+_MOST_ENTRIES = 20
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,23 @@ class Rescorer:
     def frame(self, words: Iterable[Word]) -> Frame:
         return self._frames([tuple(words)])[0]
 
-    def best(self, candidates: Sequence[Candidate], before: tuple[Word, ...] = ()) -> Frame:
-        """`before` holds the words that the turn had already."""
+    def best(self, candidates: Sequence[Candidate], before: Frame | None = None) -> Frame:
+        """`before` is the frame that these words go on from."""
         lang = self.understanding.language
         noise_words = language(lang).phrases.noise_words
-        whole = [Candidate(before + without_stray_noise(words, noise_words), s) for words, s in candidates]
-        whole = favouring(chain(self.phrases, *self.context.values.values()), whole, lang)
-        return self.understanding.choose(self._frames(words for words, _ in whole), shares(whole))
+        candidates = favouring(chain(self.phrases, *self.context.values.values()), candidates, lang)
+        heard = [
+            Heard(start.words + without_stray_noise(words, noise_words), start.share * share)
+            for start in (before.n_best if before else [Heard((), 1.0)])
+            for (words, _), share in zip(candidates, shares(candidates), strict=True)
+        ]
+        return self.choose(sorted(heard, key=lambda entry: -entry.share)[:_MOST_ENTRIES])
+
+    def choose(self, n_best: Sequence[Heard]) -> Frame:
+        frames = self._frames(entry.words for entry in n_best)
+        return replace(
+            self.understanding.choose(frames, [share for _, share in n_best]), n_best=tuple(n_best)
+        )
 
     def _frames(self, sentences: Iterable[tuple[Word, ...]]) -> list[Frame]:
         hypotheses = [Hypothesis(words, self.id, self.source) for words in sentences]

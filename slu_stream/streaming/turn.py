@@ -32,11 +32,12 @@ class Turn:
     words: list[str] = field(default_factory=list)  # the decoder's partial result
     chance_of_end: float = 0.0  # that those words are a whole sentence
     audio_lost: bool = False
+    cut_off: bool = False  # it ends while the speaker may still be talking
 
     def enter(self, state: State, clock: float) -> None:
         self.state, self.since = state, clock
 
-    def next(self, final: Final, clock: float) -> "Turn":
+    def next(self, final: Final, clock: float, decoded_from: float) -> "Turn":
         end = final.frame.end
         previous = None if end is None else final
-        return Turn(self.number + 1, State.WAITING, clock, clock, end or self.heard_until, previous)
+        return Turn(self.number + 1, State.WAITING, clock, decoded_from, end or self.heard_until, previous)

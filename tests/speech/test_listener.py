@@ -1,5 +1,6 @@
 """Synthetic speech through real Vosk."""
 
+from datetime import datetime
 from random import Random
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import slu_stream
 from recipes.speech import telephone
 from slu_stream import Context, Frame, Pauses, settled
+from slu_stream.batch import merged
 from slu_stream.streaming import listener
 
 REQUEST = "show me flights from boston to denver"
@@ -102,12 +104,37 @@ def test_turns_far_apart_keep_their_times_across_new_decoders(flights, speech, m
     assert np.diff([frame.end for frame in frames]) == pytest.approx(len(turn) / 16000, abs=0.1)
 
 
-def test_a_turn_is_capped_without_losing_words(flights, speech):
-    frames = finals(
-        hear(flights, speech(*["flights from boston to denver and"] * 5), pauses=Pauses(max_turn=4))
-    )
-    assert len(frames) >= 3 and all(frame.end - frame.start <= 4.2 for frame in frames)
-    assert " ".join(frame.text for frame in frames).count("flights") >= 4
+@pytest.mark.parametrize("cap", [3.1, 3.5, 4])
+def test_a_turn_is_capped_without_losing_words(flights, speech, cap):
+    text = " ".join(["show me flights from boston to philadelphia"] * 4)
+    frames = finals(hear(flights, speech(0.3, text, 2.0), pauses=Pauses(max_turn=cap)))
+    assert len(frames) >= 3 and all(frame.end - frame.start <= cap + 0.7 for frame in frames)
+    assert " ".join(frame.text for frame in frames) == text
+    assert all(frame.status != "ok" and "cut_off" in frame.doubts for frame in frames)
+
+
+def test_a_turn_that_is_cut_off_is_given_but_not_trusted(flights, speech):
+    stream, samples = flights.listen(), speech(0.3, REQUEST, 0.1)
+    [cut] = finals(stream.feed(samples) + stream.cut_off())
+    assert (cut.status, cut.doubts, cut.audio_lost, values(cut)) == ("unsure", ("cut_off",), False, ROUTE)
+    assert stream.cut_off() == []
+    assert [frame.status for frame in finals(stream.feed(samples) + stream.flush())] == ["ok"]
+
+
+def test_merged_turns_keep_their_doubts_and_their_context(flights, speech):
+    context = Context(datetime(2027, 1, 4, 9))
+    stream = flights.listen(context=context)
+    stream.mark_lost()
+    frames = finals(stream.feed(speech(0.3, REQUEST, 3.0, "on friday", 2.0)))
+    whole = merged(flights, frames, "call", context)
+    assert (len(frames), whole.text, whole.now) == (2, f"{REQUEST} on friday", context.now)
+    assert (whole.status, whole.doubts, whole.audio_lost) == ("unsure", ("audio_lost",), True)
+
+
+def test_phrases_are_favoured_under_the_general_graph(asr_model, speech):
+    model, samples = slu_stream.load(asr_model=asr_model, graph=False), speech(0.3, "flower", 2.0)
+    heard = [finals(hear(model, samples, phrases=[word]))[0].text for word in ("flour", "flower")]
+    assert heard == ["flour", "flower"]
 
 
 @pytest.mark.parametrize("loudness", [0, 300, 4000])
