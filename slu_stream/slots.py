@@ -23,6 +23,7 @@ class Slot:
     coordinated: bool = False  # it may, if the values are joined by "and" or "or"
     min: float | None = None
     max: float | None = None
+    step: int | None = None  # only `min` and the numbers a multiple of this above it are allowed
     prefer: str | None = None  # "future" or "past"
     part_of: str | None = None  # the name under which it is joined with other parts
 

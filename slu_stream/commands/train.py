@@ -33,9 +33,9 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 
 
 def _read(source: Path, format: str | None, language: str | None, slots: Path | None, seed: int) -> Corpus:
-    from slu_stream.domain import read_domain, read_slots
+    from slu_stream.domain import is_domain, read_domain, read_slots
 
-    if source.suffix.lower() in (".yaml", ".yml") and format is None:
+    if format is None and is_domain(source):
         corpus = read_domain(source, seed, language=language)
     else:
         corpus = read_corpus(source, format)
@@ -67,7 +67,7 @@ def _report_unsayable(corpus: Corpus, lang: str, asr_model: Path | None) -> None
 
 
 def command(
-    source: Annotated[Path, typer.Argument(help="A domain file, a Rasa NLU file, or a corpus.")],
+    source: Annotated[Path, typer.Argument(help="A domain file, a Rasa file or project, or a corpus.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The bundle's folder.")],
     arch: Annotated[str, typer.Option(help=f"One of {', '.join(ARCHITECTURES)}.")] = "compact",
     seed: int = 0,

@@ -1,13 +1,13 @@
-"""Domain files and Rasa NLU files, read as annotated sentences."""
+"""Domain files, and Rasa NLU files and projects, read as annotated sentences."""
 
 from os import PathLike
 
 from slu_stream.corpus import Corpus, Example
 from slu_stream.domain.declarations import read_slots
 from slu_stream.domain.markup import to_example
-from slu_stream.domain.source import read_source
+from slu_stream.domain.reading import is_domain, read_source
 
-__all__ = ["read_domain", "read_examples", "read_slots"]
+__all__ = ["is_domain", "read_domain", "read_examples", "read_slots"]
 
 
 def read_domain(
@@ -16,7 +16,7 @@ def read_domain(
     """About `size` training sentences: the file's examples as written, then sampled ones.
 
     Every template, listed value and alias is seen, so a large domain gives more. `language` is for
-    files that do not state one, which are otherwise English.
+    files that do not state one, which otherwise have their Rasa project's, or English.
     """
     from slu_stream.domain.generation import generate  # only this needs hassil, from the train extra
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from os import PathLike
 
 from slu_stream import values
-from slu_stream.domain.document import Part, load
+from slu_stream.domain.document import YamlNode, load
 from slu_stream.slots import ListedValue, Slot
 from slu_stream.values.times import hours
 
@@ -28,7 +28,7 @@ def read_slots(path: str | PathLike[str], names: Iterable[str]) -> dict[str, Slo
     return found
 
 
-def read_slot(part: Part) -> Slot:
+def read_slot(part: YamlNode) -> Slot:
     fields = {"values": part} if part.is_list else part.entries(_KEYS)
     slot = Slot(
         type=fields["type"].choice("type", values.types()) if "type" in fields else None,
@@ -48,7 +48,7 @@ def read_slot(part: Part) -> Slot:
     return slot
 
 
-def _bound(part: Part, fields: dict[str, Part]) -> float:
+def _bound(part: YamlNode, fields: dict[str, YamlNode]) -> float:
     """A time's bounds are hours after midnight, and may be written as on a clock."""
     if "type" not in fields or fields["type"].text() != "time":
         return part.number()
@@ -57,11 +57,11 @@ def _bound(part: Part, fields: dict[str, Part]) -> float:
     return hours(part.text()) if ":" in part.text() else part.number()
 
 
-def _listed(part: Part) -> ListedValue:
+def _listed(part: YamlNode) -> ListedValue:
     if not part.is_mapping:
         return ListedValue(part.text())
     fields = part.entries(("value", "say"))
     if "value" not in fields:
         part.fail("'say' needs a 'value' beside it, such as {value: twin, say: [two beds]}")
-    aliases = fields["say"].lines() if "say" in fields else []
+    aliases = fields["say"].placed_texts() if "say" in fields else []
     return ListedValue(fields["value"].text(), tuple(alias.text for alias in aliases))

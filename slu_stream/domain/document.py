@@ -1,6 +1,7 @@
-"""A YAML file as parts that know their line. Scalars stay the text that was written: `no` is not False."""
+"""A YAML file as nodes that know their line. Scalars stay the text that was written: `no` is not False."""
 
 import math
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -14,25 +15,25 @@ from slu_stream.corpus import Origin
 from slu_stream.errors import InputError
 
 MAX_BYTES = 4_000_000
-MAX_PARTS = 200_000  # counted as they are read, so that YAML aliases cannot multiply a small file
+MAX_NODES = 200_000  # counted as they are read, so that YAML aliases cannot multiply a small file
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _QUOTE_IT = "put text in quotes if it starts with [ or {, or holds ': '"
 
 
-class Line(NamedTuple):
+class PlacedText(NamedTuple):
     """Some text and its place in a file."""
 
     text: str
     path: str
-    number: int
+    line: int
 
     @property
     def origin(self) -> Origin:
-        return Origin(Path(self.path).name, self.number, self.text)
+        return Origin(Path(self.path).name, self.line, self.text)
 
     def fail(self, cause: str) -> NoReturn:
-        raise InputError(self.path, self.number, cause)
+        raise InputError(self.path, self.line, cause)
 
 
 def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -41,10 +42,10 @@ def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     return spellings[found[0]] if found else None
 
 
-def unknown(kind: str, name: str, known: Collection[str], otherwise: str | None = None) -> str:
+def unknown_name(kind: str, name: str, known: Collection[str], otherwise: str | None = None) -> str:
     """The message for a misspelt name.
 
-    >>> unknown("slot", "rom", ["room", "guests"])
+    >>> unknown_name("slot", "rom", ["room", "guests"])
     "unknown slot 'rom'; did you mean 'room'?"
     """
     if meant := closest(name, known):
@@ -53,19 +54,19 @@ def unknown(kind: str, name: str, known: Collection[str], otherwise: str | None 
 
 
 @dataclass(slots=True)
-class _File:
+class _OpenFile:
     path: str
-    parts: int = 0
+    nodes_read: int = 0
 
 
-class Part:
+class YamlNode:
     """A YAML node, which is read as the shape that the caller expects or else reported."""
 
-    def __init__(self, node: yaml.Node, file: _File) -> None:
+    def __init__(self, node: yaml.Node, file: _OpenFile) -> None:
         self._node, self._file = node, file
-        file.parts += 1
-        if file.parts > MAX_PARTS:
-            self.fail(f"the file has more than {MAX_PARTS:,} entries; shorten its lists")
+        file.nodes_read += 1
+        if file.nodes_read > MAX_NODES:
+            self.fail(f"the file has more than {MAX_NODES:,} entries; shorten its lists")
 
     @property
     def is_mapping(self) -> bool:
@@ -75,23 +76,27 @@ class Part:
     def is_list(self) -> bool:
         return isinstance(self._node, yaml.SequenceNode)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._node.value
+
     def fail(self, cause: str) -> NoReturn:
         raise InputError(self._file.path, self._node.start_mark.line + 1, cause)
 
-    def line(self) -> Line:
+    def placed_text(self) -> PlacedText:
         if not isinstance(self._node, yaml.ScalarNode):
             self.fail(f"expected text, not a {'list' if self.is_list else 'mapping'}; {_QUOTE_IT}")
-        text = " ".join(self._node.value.split())
+        text = _tidied(self._node.value)
         if not text:
             self.fail("this entry is empty; fill it in or remove it")
-        return Line(text, self._file.path, self._node.start_mark.line + 1)
+        return PlacedText(text, self._file.path, self._node.start_mark.line + 1)
 
     def text(self) -> str:
-        return self.line().text
+        return self.placed_text().text
 
     def choice(self, kind: str, known: Collection[str]) -> str:
         if self.text() not in known:
-            self.fail(unknown(kind, self.text(), known))
+            self.fail(unknown_name(kind, self.text(), known))
         return self.text()
 
     def flag(self) -> bool:
@@ -108,40 +113,45 @@ class Part:
             self.fail(f"expected a number such as 12 or 0.5, not {self.text()!r}")
         return int(number) if number.is_integer() else number
 
-    def items(self) -> list["Part"]:
+    def items(self) -> list["YamlNode"]:
         """A list's entries. Anything else that is not empty is a list of one."""
         if self.is_list:
-            return [Part(node, self._file) for node in self._node.value]
-        return [self] if self._node.value else []
+            return [YamlNode(node, self._file) for node in self._node.value]
+        return [] if self.is_empty else [self]
 
-    def lines(self) -> list[Line]:
+    def placed_texts(self) -> list[PlacedText]:
         """The texts of a list, or of a `|` block that has one on each line, as Rasa writes them."""
         node = self._node
         if not isinstance(node, yaml.ScalarNode) or node.style != "|":
-            return [item.line() for item in self.items()]
+            return [item.placed_text() for item in self.items()]
         rows = enumerate(node.value.split("\n"), node.start_mark.line + 2)
         written = [(row.strip(), number) for number, row in rows if not row.lstrip().startswith("#")]
-        texts = [(" ".join(row.removeprefix("-").split()), number) for row, number in written]
-        return [Line(text, self._file.path, number) for text, number in texts if text]
+        texts = [(_tidied(row.removeprefix("-")), number) for row, number in written]
+        return [PlacedText(text, self._file.path, number) for text, number in texts if text]
 
-    def entries(self, keys: Collection[str] | None = None) -> dict[str, "Part"]:
-        """A mapping's parts by name. With `keys`, any other name is a mistake."""
-        if not self.is_mapping and self._node.value:
+    def entries(self, keys: Collection[str] | None = None) -> dict[str, "YamlNode"]:
+        """A mapping's nodes by name. With `keys`, any other name is a mistake."""
+        if not self.is_mapping and not self.is_empty:
             example = f"{next(iter(keys))}: ..." if keys else "name: ..."
             self.fail(f"expected lines such as '{example}', not {'a list' if self.is_list else 'text'}")
-        found: dict[str, Part] = {}
+        found: dict[str, YamlNode] = {}
         first_lines: dict[str, int] = {}
         for key_node, node in self._node.value:
-            key = Part(key_node, self._file).line()
+            key = YamlNode(key_node, self._file).placed_text()
             if key.text in found:
                 key.fail(f"{key.text!r} is already given on line {first_lines[key.text]}; merge the two")
             if keys is not None and key.text not in keys:
-                key.fail(unknown("key", key.text, keys))
-            found[key.text], first_lines[key.text] = Part(node, self._file), key.number
+                key.fail(unknown_name("key", key.text, keys))
+            found[key.text], first_lines[key.text] = YamlNode(node, self._file), key.line
         return found
 
 
-def load(path: str | PathLike[str]) -> Part:
+def _tidied(text: str) -> str:
+    """With single spaces and composed accents, so that names that look the same are the same."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def load(path: str | PathLike[str]) -> YamlNode:
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
@@ -157,7 +167,7 @@ def load(path: str | PathLike[str]) -> Part:
         raise InputError(path, None, "the YAML is nested too deeply; look for unclosed brackets") from None
     if node is None:
         raise InputError(path, None, "the file is empty")
-    return Part(node, _File(str(path)))
+    return YamlNode(node, _OpenFile(str(path)))
 
 
 def _syntax_error(path: str | PathLike[str], error: yaml.MarkedYAMLError) -> InputError:

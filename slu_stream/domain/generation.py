@@ -7,14 +7,14 @@ from random import Random
 from typing import NamedTuple
 
 from slu_stream.corpus import Corpus, Example
-from slu_stream.domain.document import Line, unknown
+from slu_stream.domain.document import PlacedText, unknown_name
 from slu_stream.domain.inventory import gather_lists, gather_slots
-from slu_stream.domain.markup import Pieces, to_example
+from slu_stream.domain.markup import MarkedSentence, to_example
 from slu_stream.domain.overlaps import shared_sentences
 from slu_stream.domain.sampling import Sampler
-from slu_stream.domain.source import DomainFile
-from slu_stream.domain.speaking import Speaker
-from slu_stream.domain.templates import Pattern, Templates, pattern_of
+from slu_stream.domain.source import DomainSource
+from slu_stream.domain.speaking import SpokenGrammar
+from slu_stream.domain.templates import Pattern, TemplateParser, pattern_of
 from slu_stream.errors import SluError
 from slu_stream.languages import LANGUAGES
 from slu_stream.slots import Slot
@@ -25,26 +25,28 @@ _PER_REFUSAL = 30  # sentences drawn for each template under `refuse`
 log = logging.getLogger("slu_stream")
 
 
-class _Written(NamedTuple):
+class _ParsedWording(NamedTuple):
     intent: str | None  # None under `refuse`
     pattern: Pattern
-    line: Line
+    line: PlacedText
     is_example: bool
 
 
-def generate(source: DomainFile, seed: int, size: int, language: str | None) -> Corpus:
+def generate(source: DomainSource, seed: int, size: int, language: str | None) -> Corpus:
     language = _language(source, language)
-    templates = Templates(source.rules)
+    templates = TemplateParser(source.rules)
     written = [
-        _Written(intent, templates.parse(line), line, is_example=False)
+        _ParsedWording(intent, templates.parse(line), line, is_example=False)
         for intent, lines in source.templates.items()
         for line in lines
     ]
-    refused = [_Written(None, templates.parse(line), line, is_example=False) for line in source.refused]
+    refused = [_ParsedWording(None, templates.parse(line), line, is_example=False) for line in source.refused]
     used = {blank for each in written for blank in each.pattern.blanks}
     lists = gather_lists(source, templates.first_use, language)
     uses = {blank: line for blank, line in templates.first_use.items() if blank in used}
-    written += [_Written(e.intent, pattern_of(e.pieces), e.line, is_example=True) for e in source.examples]
+    written += [
+        _ParsedWording(e.intent, pattern_of(e.pieces), e.line, is_example=True) for e in source.examples
+    ]
     intents: dict[str, list[Pattern]] = {}
     for intent, pattern, line, _ in written:
         intents.setdefault(str(intent), []).append(pattern)
@@ -87,7 +89,7 @@ def generate(source: DomainFile, seed: int, size: int, language: str | None) -> 
 
 
 def _examples(
-    prefix: str, sentences: Iterable[tuple[Pattern, Pieces]], written: list[_Written]
+    prefix: str, sentences: Iterable[tuple[Pattern, MarkedSentence]], written: list[_ParsedWording]
 ) -> list[Example]:
     sources = {each.pattern: (each.intent, each.line.origin) for each in written}
     examples = (
@@ -98,12 +100,16 @@ def _examples(
 
 
 def _wordings(
-    source: DomainFile, written: list[_Written], lists: dict[str, Slot], slots: dict[str, Slot], language: str
+    source: DomainSource,
+    written: list[_ParsedWording],
+    lists: dict[str, Slot],
+    slots: dict[str, Slot],
+    language: str,
 ) -> Wordings:
     shown: dict[str, list[str]] = {}
     for mention, _ in source.mentions():
         shown.setdefault(mention.source or mention.slot, []).append(mention.text)
-    speaker = Speaker(lists, slots, shown, language)
+    speaker = SpokenGrammar(lists, slots, shown, language)
     spoken = (Wording(w.intent, speaker.speak(w.pattern), w.line.origin, w.is_example) for w in written)
     return Wordings(language, tuple(spoken), frozenset(source.strict))
 
@@ -112,15 +118,15 @@ def _repeated(pattern: Pattern) -> list[str]:
     return [name for name, count in pattern.most.items() if count > 1]
 
 
-def _language(source: DomainFile, asked: str | None) -> str:
-    stated = source.language
+def _language(source: DomainSource, asked: str | None) -> str:
+    stated = source.language or (None if asked else source.default_language)
     if stated is None:
         if asked not in (None, *LANGUAGES):
-            raise SluError(unknown("language", str(asked), LANGUAGES))
+            raise SluError(unknown_name("language", str(asked), LANGUAGES))
         return asked or "en"
     language = stated.text.lower().replace("_", "-").partition("-")[0]  # en-GB is en
     if language not in LANGUAGES:
-        stated.fail(unknown("language", stated.text, LANGUAGES))
+        stated.fail(unknown_name("language", stated.text, LANGUAGES))
     if asked not in (None, language):
         stated.fail(f"the file says {language!r}, but {asked!r} was asked for; change one of them")
     return language

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from slu_stream.corpus import Example, Origin, Span
-from slu_stream.domain.document import Line
+from slu_stream.domain.document import PlacedText
 from slu_stream.frames import Word
 
 MAX_LENGTH = 5000  # characters in an example or a template
@@ -18,7 +18,7 @@ _MENTION = re.compile(
 _BROKEN = re.compile(r"\]\s*[({]|\[[^\]]*$|^[^\[]*\]")
 
 
-class Filled(NamedTuple):
+class FilledSlot(NamedTuple):
     """Words that fill a slot."""
 
     slot: str
@@ -27,17 +27,17 @@ class Filled(NamedTuple):
     source: str | None = None  # the list that the slot's values come from, if it has another name
 
 
-Pieces = list[str | Filled]
+MarkedSentence = list[str | FilledSlot]
 
 
-def check_length(line: Line) -> None:
+def check_length(line: PlacedText) -> None:
     if len(line.text) > MAX_LENGTH:
         line.fail(f"this line is longer than {MAX_LENGTH:,} characters; split it")
 
 
-def parse(line: Line) -> Pieces:
+def parse(line: PlacedText) -> MarkedSentence:
     check_length(line)
-    pieces: Pieces = []
+    pieces: MarkedSentence = []
     position = 0
     for match in _MENTION.finditer(line.text):
         pieces += [line.text[position : match.start()], _mention(match, line)]
@@ -48,12 +48,12 @@ def parse(line: Line) -> Pieces:
     return pieces
 
 
-def _mention(match: re.Match[str], line: Line) -> Filled:
+def _mention(match: re.Match[str], line: PlacedText) -> FilledSlot:
     text = match["text"].strip()
     if not text or not (match["name"] or match["json"]).strip():
         line.fail(f"{match[0]} lacks its words or its slot; write it as [words](slot)")
     if match["name"]:
-        return Filled(match["name"].strip(), text, (match["value"] or "").strip() or None)
+        return FilledSlot(match["name"].strip(), text, (match["value"] or "").strip() or None)
     try:
         fields = json.loads(match["json"], parse_int=str, parse_float=str)
         fields = fields[0] if isinstance(fields, list) else fields  # a word can fill only one slot
@@ -62,10 +62,10 @@ def _mention(match: re.Match[str], line: Line) -> Filled:
         line.fail(f'cannot read {match["json"]}; write it as {{"entity": "city", "role": "to"}}')
     if value is not None and not isinstance(value, str):
         value = json.dumps(value)
-    return Filled(f"{entity}.{role}", text, value, entity) if role else Filled(entity, text, value)
+    return FilledSlot(f"{entity}.{role}", text, value, entity) if role else FilledSlot(entity, text, value)
 
 
-def to_example(id: str, intent: str | None, pieces: Iterable[str | Filled], origin: Origin) -> Example:
+def to_example(id: str, intent: str | None, pieces: Iterable[str | FilledSlot], origin: Origin) -> Example:
     """Words end at a slot's edges, but letters stuck to its end stay with it, as in `[room](thing)s`."""
     words: list[str] = []
     spans: list[Span] = []

@@ -5,8 +5,8 @@ from random import Random
 from typing import Generic, TypeVar
 
 from slu_stream import values
-from slu_stream.domain.markup import Filled, Pieces
-from slu_stream.domain.templates import Blank, Pattern
+from slu_stream.domain.markup import FilledSlot, MarkedSentence
+from slu_stream.domain.templates import Pattern, SlotReference
 from slu_stream.slots import Slot
 
 _LISTED_SHARE = 0.25  # of the values of a slot that has a type as well
@@ -29,13 +29,15 @@ class _Deck(Generic[T]):
 class Sampler:
     def __init__(self, lists: Mapping[str, Slot], language: str, rng: Random) -> None:
         self._lists, self._language, self._rng = lists, language, rng
-        self._branches: dict[Pattern, _Deck[Pattern | Blank | str]] = {}
-        self._sayings: dict[Blank, _Deck[tuple[str, str]]] = {}
+        self._branches: dict[Pattern, _Deck[Pattern | SlotReference | str]] = {}
+        self._sayings: dict[SlotReference, _Deck[tuple[str, str]]] = {}
 
-    def sample(self, intents: Collection[Sequence[Pattern]], size: int) -> Iterator[tuple[Pattern, Pieces]]:
+    def sample(
+        self, intents: Collection[Sequence[Pattern]], size: int
+    ) -> Iterator[tuple[Pattern, MarkedSentence]]:
         """About `size` sentences from each intent's patterns, and more if a pattern or value is unseen."""
         total = sum(map(_weight, intents))
-        homes: dict[Blank, list[Pattern]] = {}
+        homes: dict[SlotReference, list[Pattern]] = {}
         for patterns in intents:
             more = max(round(size * _weight(patterns) / total) - len(patterns), 0)
             variety = [1 + min(pattern.choices, 8) / 2 for pattern in patterns]
@@ -51,22 +53,26 @@ class Sampler:
                 yield pattern, list(self._expand(pattern, blank))
                 wanted = False
 
-    def _sentence(self, pattern: Pattern) -> Pieces:
+    def _sentence(self, pattern: Pattern) -> MarkedSentence:
         """One that says something, if a few tries find it: every part may be optional."""
         tries = (list(self._expand(pattern, None)) for _ in range(20))
-        spoken = (pieces for pieces in tries if any(isinstance(p, Filled) or p.strip() for p in pieces))
+        spoken = (pieces for pieces in tries if any(isinstance(p, FilledSlot) or p.strip() for p in pieces))
         return next(spoken, [])
 
-    def _expand(self, part: Pattern | Blank | str, wanted: Blank | None) -> Iterator[str | Filled]:
+    def _expand(
+        self, part: Pattern | SlotReference | str, wanted: SlotReference | None
+    ) -> Iterator[str | FilledSlot]:
         if isinstance(part, str):
             yield part
-        elif isinstance(part, Blank):
+        elif isinstance(part, SlotReference):
             yield self._fill(part)
         else:
             for chosen in self._choose(part, wanted):
                 yield from self._expand(chosen, wanted)
 
-    def _choose(self, pattern: Pattern, wanted: Blank | None) -> Sequence[Pattern | Blank | str]:
+    def _choose(
+        self, pattern: Pattern, wanted: SlotReference | None
+    ) -> Sequence[Pattern | SlotReference | str]:
         parts = pattern.parts
         if pattern.kind != "one":
             return parts if pattern.kind == "all" else self._rng.sample(parts, len(parts))
@@ -77,15 +83,15 @@ class Sampler:
             self._branches[pattern] = _Deck(parts, self._rng)
         return [self._branches[pattern].draw()]
 
-    def _fill(self, blank: Blank) -> Filled:
+    def _fill(self, blank: SlotReference) -> FilledSlot:
         slot = self._lists[blank.source]
         if blank not in self._sayings:
             ways = [(text, item.value) for item in slot.values for text in (item.value, *item.say)]
             spoken = [(text, value) for text, value in ways if any(map(str.isalnum, text))]
             self._sayings[blank] = _Deck(spoken or ways, self._rng)
         if slot.type and (not slot.values or self._rng.random() > _LISTED_SHARE):
-            return Filled(blank.slot, " ".join(values.say(slot, self._language, self._rng)))
-        return Filled(blank.slot, *self._sayings[blank].draw())
+            return FilledSlot(blank.slot, " ".join(values.say(slot, self._language, self._rng)))
+        return FilledSlot(blank.slot, *self._sayings[blank].draw())
 
 
 def _weight(patterns: Sequence[Pattern]) -> float:

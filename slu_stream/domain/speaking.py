@@ -6,20 +6,19 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby, product
 
-from slu_stream.domain.templates import Blank, Pattern, edges_of, has_gap
+from slu_stream.domain.templates import Pattern, SlotReference, edges_of, has_gap
 from slu_stream.languages import readings, speak, tokenise
 from slu_stream.slots import Slot
 from slu_stream.values import Listing
-from slu_stream.wordings import grammar
-from slu_stream.wordings.grammar import Group, Node, group
+from slu_stream.wordings.grammar import Blank, Group, Kind, Node, group
 
 _MOST_SPELLINGS = 1000  # of one word whose letters come from several brackets, as in `(un|re)lock[s|ed]`
 _STUCK = re.compile(r"(?:['’](?:s|d|ll|re|ve)\b|[^\W\d_]+)", re.IGNORECASE)
 
-_Part = Pattern | Blank | str
+_Part = Pattern | SlotReference | str
 
 
-class Speaker:
+class SpokenGrammar:
     def __init__(
         self,
         lists: Mapping[str, Slot],
@@ -69,7 +68,7 @@ class Speaker:
                 nodes += map(self._blank, run)
                 continue
             text = "".join(map(str, run))
-            if nodes and isinstance(nodes[-1], grammar.Blank) and (stuck := _STUCK.match(text)):
+            if nodes and isinstance(nodes[-1], Blank) and (stuck := _STUCK.match(text)):
                 nodes[-1] = nodes[-1]._replace(suffix=stuck[0].lower().replace("’", "'"))
                 text = text[stuck.end() :]
             nodes += self._text(text.split())
@@ -89,7 +88,7 @@ class Speaker:
             known += readings(word, self._language)[1:]
             yield _simplest("one", [_simplest("all", tokens) for tokens in known])
 
-    def _speak_blank(self, blank: Blank) -> grammar.Blank:
+    def _speak_blank(self, blank: SlotReference) -> Blank:
         drawn, slot = self._lists[blank.source], self._slots.get(blank.slot, Slot())
         shown = list(self._shown.get(blank.source, ())) if drawn.type else []
         barred: frozenset[str] = frozenset()
@@ -99,7 +98,7 @@ class Speaker:
             meanings = {text: listing.exactly(tokenise(text, self._language)) for text in texts}
             shown += [text for text, value in meanings.items() if value is None]
             barred = frozenset(listed.value for listed in slot.values).difference(meanings.values())
-        return grammar.Blank(
+        return Blank(
             blank.slot,
             replace(drawn, values=()),
             Listing(drawn.values, self._language).longest,
@@ -132,7 +131,7 @@ def _words(parts: Sequence[_Part]) -> Iterator[Sequence[_Part]]:
             start = at
 
 
-def _simplest(kind: grammar.Kind, parts: Sequence[Node]) -> Node:
+def _simplest(kind: Kind, parts: Sequence[Node]) -> Node:
     if kind == "one":
         parts = list(dict.fromkeys(parts))
     elif kind == "all":

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from slu_stream.domain.document import Line, unknown
-from slu_stream.domain.markup import Filled, Pieces, check_length
+from slu_stream.domain.document import PlacedText, unknown_name
+from slu_stream.domain.markup import FilledSlot, MarkedSentence, check_length
 from slu_stream.errors import needs_extra
 
 with needs_extra("train"):
@@ -23,7 +23,7 @@ _BRACKET = re.compile(r"\\.|[()\[\]{}<>]")
 _GAP_FIRST = re.compile(r"[,.;:!?]*(?:\s|$)")
 
 
-class Blank(NamedTuple):
+class SlotReference(NamedTuple):
     """A place for a slot's value."""
 
     slot: str
@@ -43,8 +43,8 @@ class Pattern:
     """Parts that are all said in order, all said in any order, or of which one is said."""
 
     kind: Literal["all", "any_order", "one"]
-    parts: tuple["Pattern | Blank | str", ...]
-    blanks: dict[Blank, None] = field(default_factory=dict)  # an ordered set
+    parts: tuple["Pattern | SlotReference | str", ...]
+    blanks: dict[SlotReference, None] = field(default_factory=dict)  # an ordered set
     always: frozenset[str] = frozenset()  # the slots that each of its sentences has
     most: Counter[str] = field(default_factory=Counter)  # how often one sentence can fill each slot
     longest: int = 1
@@ -53,7 +53,7 @@ class Pattern:
     edges: Edges = field(default_factory=Edges)
 
 
-def edges_of(part: Pattern | Blank | str) -> Edges:
+def edges_of(part: Pattern | SlotReference | str) -> Edges:
     if isinstance(part, str):
         return Edges(_GAP_FIRST.match(part) is not None, not part[-1:].strip(), not part)
     return part.edges if isinstance(part, Pattern) else Edges()
@@ -64,7 +64,7 @@ def has_gap(inwards: Iterable[tuple[bool, bool]]) -> bool:
     return next((gap for gap, may_be_empty in inwards if not (gap and may_be_empty)), True)
 
 
-def _joined_edges(kind: str, parts: Sequence[Pattern | Blank | str]) -> Edges:
+def _joined_edges(kind: str, parts: Sequence[Pattern | SlotReference | str]) -> Edges:
     first, last, empty = zip(*map(edges_of, parts or [""]), strict=True)
     if kind != "all":
         return Edges(all(first), all(last), any(empty) if kind == "one" else all(empty))
@@ -72,14 +72,16 @@ def _joined_edges(kind: str, parts: Sequence[Pattern | Blank | str]) -> Edges:
     return Edges(has_gap(zip(first, empty, strict=True)), has_gap(backwards), all(empty))
 
 
-def _facts(part: Pattern | Blank | str) -> Pattern:
-    if isinstance(part, Blank):
+def _as_pattern(part: Pattern | SlotReference | str) -> Pattern:
+    if isinstance(part, SlotReference):
         return Pattern("all", (part,), {part: None}, frozenset([part.slot]), Counter([part.slot]))
     return Pattern("all", (part,)) if isinstance(part, str) else part
 
 
-def combine(kind: Literal["all", "any_order", "one"], parts: Sequence[Pattern | Blank | str]) -> Pattern:
-    facts = [_facts(part) for part in parts or [""]]
+def combine(
+    kind: Literal["all", "any_order", "one"], parts: Sequence[Pattern | SlotReference | str]
+) -> Pattern:
+    facts = [_as_pattern(part) for part in parts or [""]]
     always, most, longest = facts[0].always, facts[0].most, facts[0].longest
     for fact in facts[1:]:
         if kind == "one":
@@ -94,25 +96,25 @@ def combine(kind: Literal["all", "any_order", "one"], parts: Sequence[Pattern | 
     )
 
 
-def pattern_of(sentence: Pieces) -> Pattern:
+def pattern_of(sentence: MarkedSentence) -> Pattern:
     """An example as a template for the same sentence with other values."""
-    parts = [Blank(p.slot, p.source or p.slot) if isinstance(p, Filled) else p for p in sentence]
+    parts = [SlotReference(p.slot, p.source or p.slot) if isinstance(p, FilledSlot) else p for p in sentence]
     return combine("all", parts)
 
 
-class Templates:
+class TemplateParser:
     """Parses templates against a file's rules."""
 
-    def __init__(self, rules: Mapping[str, Line]) -> None:
+    def __init__(self, rules: Mapping[str, PlacedText]) -> None:
         self._written = rules
         self._rules: dict[str, Pattern] = {}
         self._open: list[str] = []  # the rules being parsed, outermost first
         self._depth = 0
-        self.first_use: dict[Blank, Line] = {}
+        self.first_use: dict[SlotReference, PlacedText] = {}
         for name, line in rules.items():
             self._rule(name, line)
 
-    def parse(self, line: Line) -> Pattern:
+    def parse(self, line: PlacedText) -> Pattern:
         check_length(line)
         _check_brackets(line)
         try:
@@ -125,9 +127,9 @@ class Templates:
         _check_depth(pattern.depth // 3, line)
         return pattern
 
-    def _rule(self, name: str, line: Line) -> Pattern:
+    def _rule(self, name: str, line: PlacedText) -> Pattern:
         if name not in self._written:
-            line.fail(unknown("rule", name, self._written, "define it under 'rules:'"))
+            line.fail(unknown_name("rule", name, self._written, "define it under 'rules:'"))
         if name in self._open:
             cycle = " > ".join([*self._open[self._open.index(name) :], name])
             line.fail(f"rule {name!r} uses itself ({cycle}); write the repeats out, with [optional] parts")
@@ -138,13 +140,13 @@ class Templates:
             self._open.pop()
         return self._rules[name]
 
-    def _convert(self, expression: hassil.Expression, line: Line) -> Pattern | Blank | str:
+    def _convert(self, expression: hassil.Expression, line: PlacedText) -> Pattern | SlotReference | str:
         if isinstance(expression, hassil.TextChunk):
             return expression.original_text
         if isinstance(expression, hassil.RuleReference):
             return self._rule(expression.rule_name.strip(), line)
         if isinstance(expression, hassil.ListReference):
-            blank = Blank(expression.slot_name.strip(), expression.list_name.strip())
+            blank = SlotReference(expression.slot_name.strip(), expression.list_name.strip())
             if not all(blank):
                 line.fail("a slot has no name; write it as {slot} or {list:slot}")
             self.first_use.setdefault(blank, line)
@@ -159,12 +161,12 @@ class Templates:
         return combine("any_order" if isinstance(expression, hassil.Permutation) else "all", parts)
 
 
-def _check_depth(depth: int, line: Line) -> None:
+def _check_depth(depth: int, line: PlacedText) -> None:
     if depth > MAX_DEPTH:
         line.fail("brackets and rules are nested too deeply here; write it as several templates")
 
 
-def _check_brackets(line: Line) -> None:
+def _check_brackets(line: PlacedText) -> None:
     opened: list[re.Match[str]] = []
     for match in _BRACKET.finditer(line.text):
         if match[0] in _PAIRS:

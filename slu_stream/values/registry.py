@@ -122,6 +122,8 @@ def _in_range(value: Any, slot: Slot) -> bool:
             size += 24
     if not isinstance(size, int | float):
         return True
+    if slot.step and (size - (slot.min or 0)) % slot.step:
+        return False
     return (slot.min is None or size >= slot.min) and (slot.max is None or size <= slot.max)
 
 

@@ -80,6 +80,8 @@ class _Blanks:
         low, high = math.ceil(self.bounds()[0]), math.floor(self.bounds()[1])
         if low > high:
             raise SluError(f"no whole number lies between min {self.slot.min} and max {self.slot.max}")
+        if self.slot.step:
+            return self.rng.randrange(low, high + 1, self.slot.step)
         if high - low <= 100 and self.rng.random() < 0.7:
             return self.rng.randint(low, high)
         number = min(low - 1 + int((high - low + 2) ** self.rng.random()), high)

@@ -1,3 +1,4 @@
+import unicodedata
 from collections import Counter
 from pathlib import Path
 
@@ -99,6 +100,34 @@ def test_required_multiple_and_lists(write):
     }
     assert corpus.train[0].text == "take socks and a hat"
     assert "take a hat and socks" in texts(corpus)
+
+
+def test_a_range_keeps_its_step(write):
+    path = write("""
+        intents:
+          a: {templates: ["{5..45,10:level}", "fan {0..20,10:speed}", "fan {30..60,15:speed}"]}
+    """)
+    corpus = read_domain(path, size=200)
+    said = {text for example in corpus.train for name, text in fills(example) if name == "level"}
+    assert {values.parse("number", text) for text in said} == {5, 15, 25, 35, 45}
+    assert values.resolve(corpus.slots["level"], "fifteen").value == 15
+    assert values.resolve(corpus.slots["level"], "twenty").impossible
+    assert corpus.slots["speed"] == Slot("number", min=0, max=60, step=5)
+
+
+def test_decomposed_accents_read_as_composed_ones(write):
+    text = """
+        language: fr
+        intents:
+          réserver:
+            templates: ["<début> à {hôtel}"]
+            examples: |
+              - près de l'[Étoile](hôtel)
+        rules: {début: "réservé[e]"}
+        slots: {hôtel: [Étoile]}
+    """
+    composed = read_domain(write(text), size=9)
+    assert read_domain(write(unicodedata.normalize("NFD", text)), size=9) == composed
 
 
 def test_values_stay_as_written(write):
