@@ -13,7 +13,7 @@ from slu_stream.commands.messages import say
 from slu_stream.commands.tag_batches import Pipeline, Tagged, Task, load_model
 from slu_stream.errors import InputError, SluError
 from slu_stream.formats.hypotheses import FORMATS, check_format, source_names
-from slu_stream.formats.lines import is_stdin
+from slu_stream.formats.lines import display_name, is_stdin
 from slu_stream.formats.output import open_output
 from slu_stream.formats.writers import OutputFormat, Writer, format_for
 
@@ -64,14 +64,20 @@ def command(
         stream.write(writer.header())
         results = _Results(stream)
         pipeline = Pipeline(task, results.take, pool, jobs)
+        empty = []
         for file, source in zip(files, source_names(files), strict=True):
             try:
-                pipeline.feed(file, source, format)
+                if not pipeline.feed(file, source, format):
+                    empty.append(display_name(file))
             except InputError as error:
                 if output:  # what could be read is not the whole result, so it must not take the name
                     raise
                 results.take(Tagged(b"", 0, [error]))
         pipeline.drain()
+        if len(empty) == len(files) and output and output.is_file() and output.stat().st_size:
+            raise InputError(", ".join(empty), None, f"holds no utterance, so {output} stays as it was")
+        for name in empty:
+            say(f"{name}: holds no utterance")
         if results.faults and not results.written:
             raise typer.Exit(1)
     if results.faults:
@@ -96,7 +102,6 @@ class _Results:
             say(str(error))
         if isinstance(tagged.output, bytes):
             self.stream.write(tagged.output)
-            self.stream.flush()
         else:
             from slu_stream.commands.view import show_frames
 

@@ -84,10 +84,10 @@ class Pipeline:
         self._window = 3 * jobs
         self._running: deque[Future[Tagged]] = deque()
 
-    def feed(self, path: StrPath, source: str, format: str | None) -> None:
-        """Whenever a pipe runs dry, what has come so far is answered before waiting for more."""
+    def feed(self, path: StrPath, source: str, format: str | None) -> bool:
+        """False if the file holds only blank lines. When a pipe runs dry, what has come is answered first."""
         records: list[Record] = []
-        words = 0
+        words, is_blank = 0, True
 
         def submit() -> None:
             nonlocal records, words
@@ -103,12 +103,14 @@ class Pipeline:
             for record in read_records(path, format, answer):
                 records.append(record)
                 words += _size(record)
+                is_blank = is_blank and isinstance(record.content, str) and not record.content.strip()
                 if words >= BATCH_WORDS:
                     submit()
         except InputError:
             answer()
             raise
         submit()
+        return not is_blank
 
     def drain(self, keep: int = 0) -> None:
         while len(self._running) > keep:

@@ -3,8 +3,10 @@ import gzip
 import json
 import os
 import pty
+import resource
 import signal
 import subprocess
+from pathlib import Path
 from subprocess import PIPE
 
 import pytest
@@ -51,8 +53,13 @@ def test_a_bad_record_is_reported_and_the_rest_are_written(run, write, tmp_path)
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(gzip.compress(b"to boston\n" * 9999)[:-9], "damaged gzip"), (b'{"words": 3}', "must be a list")],
-    ids=["cut short", "no good record"],
+    [
+        (gzip.compress(b"to boston\n" * 9999)[:-9], "damaged gzip"),
+        (b'{"words": 3}', "must be a list"),
+        (b"", "holds no utterance"),
+        (b"\xef\xbb\xbf\r\n \r\n", "holds no utterance"),
+    ],
+    ids=["cut short", "no good record", "empty", "blank"],
 )
 def test_a_failed_run_keeps_the_earlier_output(run, write, tmp_path, content, cause):
     source, output = write("in", content), write("out", "earlier")
@@ -118,3 +125,26 @@ def test_a_terminal_gets_a_view_without_the_users_escapes(command):
     os.close(ours)
     os.close(theirs)
     assert "toloc.city_name" in shown and '"concepts"' not in shown and "\x1b]" not in shown
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_behind_stdout_is_one_line(command):
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([*command, "tag", "-"], input=REQUEST, stdout=full, stderr=PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "slu-stream: stdout: cannot be written: No space left on device\n"
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.jsonl.gz"])
+def test_a_file_that_cannot_grow_is_named_and_stays_as_it_was(command, write, tmp_path, name):
+    output = write(name, "earlier")
+    done = subprocess.run(
+        [*command, "tag", "-", "-o", output],
+        input=REQUEST,
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)),
+    )
+    assert (done.returncode, done.stderr) == (1, f"slu-stream: {output}: cannot be written: File too large\n")
+    assert output.read_text() == "earlier" and list(tmp_path.iterdir()) == [output]

@@ -1,6 +1,9 @@
 import csv
 import gzip
 import io
+import json
+import os
+import pty
 import stat
 
 import pytest
@@ -80,3 +83,27 @@ def test_a_private_file_stays_private_and_gz_is_gzipped(write):
     with open_output(path) as stream:
         stream.write(b"new")
     assert (gzip.decompress(path.read_bytes()), stat.S_IMODE(path.stat().st_mode)) == (b"new", 0o600)
+
+
+def test_the_draft_of_a_killed_run_goes_and_that_of_a_live_one_stays(write, tmp_path):
+    write(".out[1].0123abcd.part", "half")
+    other = write(".out[1].notes.part", "not ours")
+    path = tmp_path / "out[1]"
+    with open_output(path) as slow:
+        slow.write(b"slow")
+        with open_output(path) as quick:
+            quick.write(b"quick")
+    assert set(tmp_path.iterdir()) == {path, other} and path.read_text() == "slow"
+
+
+@pytest.mark.parametrize("format", ["jsonl", "conll", "csv"])
+def test_a_terminal_is_sent_no_control_character(format):
+    text = "café \x1b]0;x\x07 \x9b2J \u202eto"
+    ours, theirs = pty.openpty()
+    with open_output(os.ttyname(theirs)) as stream:
+        stream.write(Writer(format).encode([frame(text, id="\x1b[2J")]))
+    shown = os.read(ours, 1 << 16).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert "café" in shown and "".join(shown.split()).isprintable()
+    assert format != "jsonl" or json.loads(shown)["text"] == text
