@@ -40,6 +40,7 @@ class Manifest:
     parser: Any = None  # the identity of the parser that the network was trained with
     network: Mapping[str, Any] = field(default_factory=dict)  # the architecture's own settings
     training: Mapping[str, Any] = field(default_factory=dict)  # how it was made; never read back
+    hours: Mapping[str, Sequence[int]] = field(default_factory=dict)  # intent -> what its bare hours mean
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "labels": {"concepts": self.labels.concepts, "intents": self.labels.intents},

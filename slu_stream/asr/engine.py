@@ -18,7 +18,7 @@ from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.errors import SluError
 from slu_stream.frames import Word
-from slu_stream.languages import is_marker
+from slu_stream.languages import is_noise
 from slu_stream.slots import Slot
 
 _DITHER = np.random.RandomState(0).randint(-1, 2, RATE).astype(np.int16)  # digital silence has no spectrum
@@ -79,7 +79,7 @@ class Decoder:
 
     def partial(self) -> list[str]:
         text = orjson.loads(self._vosk.PartialResult()).get("partial", "")
-        return [word for word in text.split() if _is_speech(word)]
+        return [word for word in text.split() if not is_noise(word)]
 
     def result(self, n_best: int = 0, *, drain: bool = False) -> list[Candidate]:
         """Close the stretch decoded so far. `drain` also decodes the audio that is still on its way."""
@@ -112,10 +112,5 @@ class Decoder:
                 item.get("conf"),
             )
             for item in entry.get("result", ())
-            if _is_speech(item["word"])
+            if not is_noise(item["word"])
         )
-
-
-def _is_speech(word: str) -> bool:
-    """An unknown word is speech, and a frame must account for it. A silence or a noise is not."""
-    return not is_marker(word) or word[1:-1].lower() == "unk"

@@ -8,7 +8,7 @@ from typing import Any
 
 from slu_stream.formats.lines import Lines
 from slu_stream.formats.records import BadRecord, Record, Records, brief, checked_confidence
-from slu_stream.languages import is_marker
+from slu_stream.languages import is_noise
 
 LONGEST_TURN = 30.0  # seconds; a recording that is no longer than this is one utterance
 PAUSE = 1.0  # seconds of silence that end a turn in a longer recording
@@ -89,7 +89,7 @@ def _seconds(entries: list[_Entry]) -> float:
 
 def _cut(entries: list[_Entry]) -> Iterator[list[_Entry]]:
     """Cut at every long pause, and where speech runs on, at the best pause late in the longest turn."""
-    words = [entry for entry in entries if not is_marker(entry["word"])] or entries[:1]  # <sil> is a pause
+    words = [entry for entry in entries if not is_noise(entry["word"])] or entries[:1]  # <sil> is a pause
 
     def pause_before(index: int) -> float:
         return round(float(words[index]["start"] - words[index - 1]["end"]), 3)

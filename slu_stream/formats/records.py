@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from slu_stream.formats.lines import NOT_UTF8, is_undecoded
 from slu_stream.frames import MAX_WORDS, Hypothesis, Word
-from slu_stream.languages import is_marker
+from slu_stream.languages import is_noise
 
 MAX_WORD_LENGTH = 1000
 TEXT_KEYS = ("text", "transcript", "transcription", "sentence", "utterance", "hypothesis", "hyp", "utt")
@@ -115,12 +115,12 @@ def brief(value: object) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def _typed_word(token: str) -> Word | None:
-    """None for a recogniser's marker. Words are immutable, so one object serves every mention."""
+    """None for a recogniser's mark of a noise. Words are immutable, so one object serves every mention."""
     if len(token) > MAX_WORD_LENGTH:
         raise BadRecord(f"a word is over {MAX_WORD_LENGTH:,} characters long")
     if is_undecoded(token):
         raise BadRecord(NOT_UTF8)
-    return None if is_marker(token) else Word(unicodedata.normalize("NFC", token))
+    return None if is_noise(token) else Word(unicodedata.normalize("NFC", token))
 
 
 def _typed_words(text: str) -> tuple[Word, ...]:

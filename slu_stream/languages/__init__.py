@@ -2,14 +2,15 @@
 
 from slu_stream.languages.discovery import LANGUAGES, language
 from slu_stream.languages.schema import Language
-from slu_stream.languages.tokeniser import VERSION, Spoken, is_marker, readings, speak, tokenise
+from slu_stream.languages.tokeniser import VERSION, Spoken, has_unheard, is_noise, readings, speak, tokenise
 
 __all__ = [
     "LANGUAGES",
     "VERSION",
     "Language",
     "Spoken",
-    "is_marker",
+    "has_unheard",
+    "is_noise",
     "language",
     "readings",
     "speak",

@@ -71,6 +71,11 @@ class Cues(NamedTuple):
     refusal: str  # a pattern for a negated verb, which is its last group
     only_in_company: frozenset[str]  # numbers and letters only next to others
     demonstratives: frozenset[str]  # end a cancel cue, but may start a noun phrase: "forget that meeting"
+    any_of: frozenset[str]  # after one of these or of `all_of`, a word of `but` makes an exception
+    all_of: frozenset[str]  # a request about all but one must not be taken for one about all
+    but: frozenset[str]
+    infinitive: str  # a pattern for a verb that a negation passes through, in the words up to the value
+    before_period: tuple[Phrase, ...]  # show that a period of the day says when: "in the" morning
 
 
 class Phrases(NamedTuple):

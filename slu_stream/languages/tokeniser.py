@@ -15,6 +15,7 @@ VERSION = 1
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''", "\u00ad\u200b\ufeff")
 _MARKER = re.compile(r"<[^<>\s]*>|\[[^\[\]\s]*\]|\+\+\w+\+\+|!sil|%hesitation", re.IGNORECASE)
+_UNHEARD = re.compile(r"[<\[](?:unk|unknown|oov|inaudible|unintelligible)[>\]]", re.IGNORECASE)
 _MAX_READINGS = 8
 
 
@@ -23,9 +24,14 @@ class Spoken(NamedTuple):
     owners: list[int]  # for each token, the index of the word that it came from
 
 
-def is_marker(word: str) -> bool:
-    """Whether a recogniser wrote this for something that is not a word, such as `<unk>` or `[noise]`."""
-    return _MARKER.fullmatch(word) is not None
+def has_unheard(text: str) -> bool:
+    """Whether a recogniser marked a word that it could not make out, as with `[unk]`."""
+    return _UNHEARD.search(text) is not None
+
+
+def is_noise(word: str) -> bool:
+    """Whether a recogniser wrote this for something that is no word at all, such as `[noise]` or `<sil>`."""
+    return _MARKER.fullmatch(word) is not None and not has_unheard(word)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -35,7 +41,7 @@ def readings(word: str, lang: str) -> tuple[tuple[str, ...], ...]:
     >>> [" ".join(reading) for reading in readings("811", "en")]
     ['eight hundred eleven', 'eight hundred and eleven', 'eight eleven', 'eight one one']
     """
-    if is_marker(word):
+    if _MARKER.fullmatch(word):
         return ((),)
     text = unicodedata.normalize("NFKC", word.translate(_APOSTROPHES)).lower()
     found, position = [""], 0

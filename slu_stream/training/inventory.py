@@ -12,10 +12,13 @@ from slu_stream.taggers.features.categories import kind_of
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup
 from slu_stream.understanding.negation import negated_verb
+from slu_stream.values import resolve
+from slu_stream.values.times import hours
 
 _COORDINATIONS = 3  # sentences that fill a slot twice, for "a or b" to be usual in it
 _REPEATS = 0.1  # a slot filled twice in this share of its sentences takes several values
 _OFTEN_NEW = 0.2
+_USUAL = 0.95  # the chance, by Laplace's rule, that an intent's bare hour is in its usual half of the day
 
 
 def labels_of(examples: Sequence[Example]) -> Labels:
@@ -39,6 +42,21 @@ def usual_refusals(setup: Setup) -> dict[str, list[str]]:
         if verb := negated_verb(sample.tokens, sample.spans, setup.language):
             verbs[sample.intent or ""].add(verb)
     return {intent: sorted(negated) for intent, negated in verbs.items()}
+
+
+def usual_hours(samples: Sequence[Sample], slots: Mapping[str, Slot], lang: str) -> dict[str, list[int]]:
+    """For each intent, the hours that people name far more often than the hour twelve away."""
+    counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for sample in samples:
+        for span in sample.spans:
+            if sample.intent and slots[span.name].type in ("time", "when"):
+                found = resolve(Slot("time"), sample.phrase(span), lang).readings
+                counts[sample.intent].update([int(hours(found[0]))] if len(found) == 1 else [])
+    usual = {
+        intent: sorted(at for at, n in seen.items() if (n + 1) / (n + seen[(at + 12) % 24] + 2) >= _USUAL)
+        for intent, seen in counts.items()
+    }
+    return {intent: found for intent, found in usual.items() if found}
 
 
 def unlisted_slots(setup: Setup) -> list[str]:

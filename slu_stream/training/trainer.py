@@ -17,7 +17,7 @@ from slu_stream.errors import SluError
 from slu_stream.taggers.loading import ARCHITECTURES
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.calibration import calibrate
-from slu_stream.training.inventory import slot_uses, unlisted_slots, usual_refusals
+from slu_stream.training.inventory import slot_uses, unlisted_slots, usual_hours, usual_refusals
 from slu_stream.training.language_model import domain_ngrams
 from slu_stream.training.loop import DevScore, Progress, fit
 from slu_stream.training.preparation import Pair, TrainingJob, prepare
@@ -118,6 +118,7 @@ def train(job: TrainingJob, folder: Path, progress: Progress = _quiet) -> DevSco
             calibrate(system, dev),
             job.graph,
             training={"seed": job.seed, "options": asdict(system.options), "dev": score._asdict()},
+            hours={} if job.corpus.generated else usual_hours(setup.train, setup.slots, job.language),
             **system.save(draft),
         )
         write_manifest(draft, manifest)

@@ -13,6 +13,8 @@ from slu_stream.taggers.prediction import Prediction
 
 Values = Mapping[str, Sequence[str]]
 
+DAY_TYPES = ("date", "weekday", "date_or_range")
+
 
 class Utterance(NamedTuple):
     """The words as written and as spoken, with what their values depend on."""

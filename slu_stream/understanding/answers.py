@@ -37,6 +37,8 @@ def as_answer(
         answer = [Mention(name, 0, len(utterance.tokens), _SURE)]
     elif not (answer := bare_answer(name, utterance.tokens, utterance, resolver)):
         return prediction
+    if {mention.name for mention in prediction.mentions} == {name} and not resolver.slot(name).open:
+        answer = [mention._replace(confidence=_SURE) for mention in answer]  # the tagger agrees
     sure, intent = min(mention.confidence for mention in answer), prediction.intent
     # An open slot takes any words on trust, so see whether they are a request of their own.
     is_request = (
@@ -63,8 +65,8 @@ def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Re
     while position < len(tokens):
         stretch = _longest_value(tokens, position, lang, read)
         if stretch:
-            is_sure = _is_for(name, slot, tokens[: stretch[0]], tokens[position : stretch[1]], lang)
-            mentions.append(Mention(name, *stretch, _SURE if is_sure else _ON_TRUST))
+            is_open = _may_point_elsewhere(slot, tokens[: stretch[0]], tokens[position : stretch[1]], lang)
+            mentions.append(Mention(name, *stretch, _ON_TRUST if is_open else _SURE))
             position = stretch[1]
         elif skipped[position]:
             position += 1
@@ -76,13 +78,10 @@ def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Re
     return [] if is_sentence else mentions  # "from boston to denver"
 
 
-def _is_for(name: str, slot: Slot, before: list[str], said: list[str], lang: str) -> bool:
-    """Whether nothing points at another slot, as "from Boston" or "two nights" might."""
-    noun = language(lang).spoken.stem(said[-1])
-    counts = (
-        slot.type == "number" and len(said) > 1 and len(noun) > 2 and parse("number", said[-1], lang) is None
-    )
-    return language(lang).cues.directions.isdisjoint(before[-1:]) and (not counts or noun in name.lower())
+def _may_point_elsewhere(slot: Slot, before: list[str], said: list[str], lang: str) -> bool:
+    """Whether the words may be for another slot, as "from Boston" or "two nights" may."""
+    counts = slot.type == "number" and len(said) > 1 and parse("number", said[-1], lang) is None
+    return counts or not language(lang).cues.directions.isdisjoint(before[-1:])
 
 
 def _longest_value(tokens: list[str], start: int, lang: str, read: _Read) -> _Stretch | None:

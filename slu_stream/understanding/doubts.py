@@ -4,9 +4,13 @@ from collections.abc import Iterator
 
 from slu_stream.bundle import Manifest
 from slu_stream.frames import Doubt
-from slu_stream.understanding.analysis import Analysis, Meaning
+from slu_stream.languages import has_unheard
+from slu_stream.understanding.analysis import Analysis, Fill, Meaning
+from slu_stream.understanding.hours import is_bare_hour
 from slu_stream.understanding.negation import negated_verb
 
+UNHEARD = Doubt("unheard_word", None, "the recogniser marked a word that it could not make out")
+_ALIKE = 0.75  # the share of an intent's slots that another has, to be like it where there are no domains
 _FAULTS = {
     "invalid_value": "names a value that cannot exist, or that the slot does not allow",
     "unknown_value": "is no value of the slot",
@@ -15,24 +19,46 @@ _FAULTS = {
 
 
 def doubt_values(meaning: Meaning) -> None:
+    """These also lower the confidence, as signs that the words or their tags are wrong."""
     for fill in (*meaning.fills, *meaning.joined):
         if fill.fault and not fill.reason:
             meaning.doubt(fill.fault, fill, f'"{fill.text}" {_FAULTS[fill.fault]}')
 
 
 def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
+    """Why an application cannot act on the first meaning, even if it is just what was said."""
     meaning, utterance = analysis.meanings[0], analysis.utterance
-    prediction, intent = meaning.prediction, meaning.prediction.intent or ""
+    prediction, concepts, intent = meaning.prediction, meaning.concepts, meaning.prediction.intent or ""
+    if has_unheard(analysis.hypothesis.text):
+        yield UNHEARD
+    for fill in concepts:
+        if is_bare_hour(fill):
+            yield Doubt("ambiguous_value", fill.name, f'"{fill.text}" may be in either half of the day')
+        elif fill.value is None and not fill.fault and not (fill.dated and utterance.now is None):
+            yield Doubt("unknown_value", fill.name, f'"{fill.text}" {_FAULTS["unknown_value"]}')
     if (required := manifest.required.get(intent)) and analysis.context.expect is None:
-        filled = {fill.name for fill in meaning.concepts}
+        filled = {fill.name for fill in concepts}
         because = f"every template of {intent} has this slot"
         yield from (Doubt("missing", slot, because) for slot in required if slot not in filled)
+    if prediction.literal:
+        return
+    if (used := manifest.uses.get(intent)) is not None:
+        for fill in concepts:
+            if fill.name not in used and not _may_be_unseen(fill, intent, manifest):
+                yield Doubt("foreign", fill.name, f"no training sentence of {intent} has this slot")
     # "I don't want Monday, Tuesday" refuses one value; "don't cancel" refuses the request itself.
-    if not prediction.literal and (
-        verb := negated_verb(utterance.tokens, prediction.mentions, utterance.lang)
-    ):
-        is_replaced = meaning.withdrawn and meaning.concepts
-        if not is_replaced and verb not in manifest.refusals.get(intent, ()):
-            yield Doubt(
-                "negated_request", None, f'"{verb}" is negated, as in no training sentence of {intent}'
-            )
+    verb = negated_verb(utterance.tokens, prediction.mentions, utterance.lang)
+    if verb and not (meaning.withdrawn and concepts) and verb not in manifest.refusals.get(intent, ()):
+        yield Doubt("negated_request", None, f'"{verb}" is negated, as in no training sentence of {intent}')
+
+
+def _may_be_unseen(fill: Fill, intent: str, manifest: Manifest) -> bool:
+    """Templates show all of an intent's slots. A corpus is a sample, so intents like it speak for it too."""
+    if intent in manifest.required:
+        return False
+    own, domain = manifest.uses[intent].keys(), manifest.domains.get(intent)
+    return any(
+        manifest.domains.get(other) == domain if domain else len(own & used.keys()) > _ALIKE * len(own)
+        for other, used in manifest.uses.items()
+        if fill.name in used
+    )

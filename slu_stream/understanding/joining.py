@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 
+from slu_stream.languages import has_unheard
 from slu_stream.slots import Slot
 from slu_stream.understanding.analysis import Fill, Meaning, Utterance
 from slu_stream.understanding.resolver import Resolver
@@ -50,36 +51,33 @@ def _groups(parts: list[Fill]) -> list[list[Fill]]:
 
 
 def _whole(name: str, parts: list[Fill], utterance: Utterance, resolver: Resolver) -> Fill | None:
-    kind, phrase = _phrase(parts)
+    first, last = parts[0], parts[-1]
+    hours = [part for part in parts if part.slot.type == "time"]
+    if hours:
+        kind, phrase = "time" if len(hours) == 1 else "range", " - ".join([hour.text for hour in hours])
+    else:
+        ordered = sorted(parts, key=lambda part: _RANKS.get(part.slot.type, 0))
+        kind, phrase = "date", " ".join([part.text for part in ordered])
     prefer = next(filter(None, [part.slot.prefer for part in parts]), None)
     found = resolver.whole(kind, prefer, phrase, utterance.now)
-    if not found.recognised:
+    span = (first.span[0], last.span[1])
+    if not found.recognised or any(has_unheard(word.word) for word in utterance.words[slice(*span)]):
         return None
     value, readings = deepcopy(found[:2]) if isinstance(found.value, dict) else found[:2]
-    first, last, text = parts[0], parts[-1], " ".join([part.text for part in parts])
-    place = ((first.span[0], last.span[1]), first.start, last.end, tuple([p.mentions[0] for p in parts]))
+    settled = {hour.value for hour in hours if not hour.readings}
+    left = [each for each in readings if kind == "range" and settled.issubset(each.values())]
+    if len(left) == 1:
+        value, readings = left[0], ()
+    if hours and all(hour.value and not hour.readings for hour in hours) and len(hours) <= 2:
+        value = hours[0].value if len(hours) == 1 else {"start": hours[0].value, "end": hours[1].value}
+        readings = ()
+    text, mentions = " ".join([part.text for part in parts]), tuple([part.mentions[0] for part in parts])
+    place = (span, first.start, last.end, mentions)
     return Fill(name, _WHOLES[kind], text, *place, value, readings, found.fault, found.dated)
 
 
-def _phrase(parts: list[Fill]) -> tuple[str, str]:
-    """The type of a whole, and its parts as one phrase."""
-    hours = [part for part in parts if part.slot.type == "time"]
-    if not hours:
-        return "date", " ".join(
-            [part.text for part in sorted(parts, key=lambda p: _RANKS.get(p.slot.type, 0))]
-        )
-    periods = [part.text for part in parts if part.slot.type == "period_of_day" and _needs(hours, part)]
-    return "time" if len(hours) == 1 else "range", " ".join([" - ".join([h.text for h in hours]), *periods])
-
-
-def _needs(hours: list[Fill], period: Fill) -> bool:
-    """Only a bare hour needs a period, and "morning flights before twelve" leave before noon."""
-    is_noon = period.value == "morning" and hours[-1].value == "12:00"
-    return any(hour.readings for hour in hours) and not is_noon
-
-
 def _settle(part: Fill, whole: Fill) -> None:
-    """Give a bare hour the one reading that its whole leaves: "eight" in "eight in the evening"."""
+    """Give a bare hour the one reading that its whole leaves: "nine" in "nine to five pm"."""
     if part.readings and not whole.readings and whole.span[0] <= part.span[0] < whole.span[1]:
         said = whole.value.values() if isinstance(whole.value, dict) else [whole.value]
         if len(left := [reading for reading in part.readings if reading in said]) == 1:

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from slu_stream.corpus import Span
 from slu_stream.labels import Mention
 from slu_stream.languages import language
-from slu_stream.understanding.analysis import Fill
+from slu_stream.understanding.analysis import DAY_TYPES, Fill
 from slu_stream.understanding.outline import Cue, Outline, are_alike
 
 _REACH = 6  # words between a negation and a value that it may still be about
-_PLACES = ("city", "loc.", "location", "place", "destination", "origin", "airport", "country")
-_DAYS, _HOURS = ("date", "weekday", "date_or_range"), ("period_of_day", "time", "when")
+_HOURS = ("period_of_day", "time", "when")
 
 
 def negated_verb(tokens: Sequence[str], concepts: Sequence[Mention | Span], lang: str) -> str | None:
@@ -40,7 +39,10 @@ def negation_before(outline: Outline, index: int) -> Cue | None:
         if "cancel" in cue.kinds and drops_next(outline, cue, index):
             return cue
         if "negation" in cue.kinds:
-            return cue if _negates(outline, cue, index) else None
+            if not _negates(outline, cue, index):
+                return None
+            _doubt_exception(outline, cue, outline.fills[index])
+            return cue
         if "repair" in cue.kinds and outline.tokens[cue.start] not in outline.cues.negation_passes:
             return None
     return None
@@ -59,6 +61,8 @@ def _negates(outline: Outline, cue: Cue, index: int) -> bool:
     between = outline.said(cue.end, fill.start)
     if fill.slot.type == "yes_no" or any(map(outline.is_punctuated, range(cue.end, fill.start + 1))):
         return False
+    if "exception" in cue.kinds:
+        return _but_excepts(outline, cue, fill)
     if first not in cues.excluding and _is_comparison(outline, cue, fill):
         return False
     before = outline.tokens[max(cue.start - 1, 0) : cue.start]
@@ -66,12 +70,47 @@ def _negates(outline: Outline, cue: Cue, index: int) -> bool:
         return False
     if first in cues.no:
         return cues.modifiers.issuperset(between) and _no_negates(outline, cue, index)
-    unknown = set(between) - cues.negation_passes - cues.prepositions - cues.determiners
+    rest = (
+        between
+        if first in cues.excluding
+        else re.sub(cues.infinitive, "", " ".join(between), count=1).split()
+    )
+    unknown = set(rest) - cues.negation_passes - cues.prepositions - cues.determiners
     if not unknown or (len(unknown) == 1 and between[-1] in unknown and first in cues.excluding):
         return True
-    if len(between) <= _REACH:
+    if len(between) <= _REACH or len(unknown) <= _REACH // 2:
         _doubt(outline, cue, fill)
     return False
+
+
+def _but_excepts(outline: Outline, cue: Cue, fill: Fill) -> bool:
+    """Tell "any carrier but Delta" from "any day is fine but Monday is best" and "any day but at noon"."""
+    cues, between = outline.cues, outline.said(cue.end, fill.start)
+    if between and between[0] not in cues.determiners | cues.prepositions:
+        return False  # a new clause
+    start = outline.quantifier(cue.start) or 0
+    in_fills = {at for other in outline.fills for at in range(other.start, other.end)}
+    noun = {outline.tokens[at] for at in range(start + 1, cue.start) if at not in in_fills}
+    is_refused = any("negation" in c.kinds and c.start < cue.start for gap in outline.found for c in gap)
+    is_noun_phrase = (
+        cues.answering.isdisjoint(noun) and not is_refused and not outline.is_punctuated(cue.start)
+    )
+    if is_noun_phrase and cues.determiners.issuperset(between):
+        return True
+    _doubt(outline, cue, fill)
+    return False
+
+
+def _doubt_exception(outline: Outline, cue: Cue, fill: Fill) -> None:
+    """Without its exception, "all the lights but the office" would read as all the lights."""
+    at = outline.quantifier(cue.start)
+    if (
+        at is not None
+        and outline.tokens[at] in outline.cues.all_of
+        and outline.tokens[cue.start] not in outline.cues.no
+    ):
+        because = f'"{fill.text}" is an exception to "{outline.tokens[at]}", which the concepts cannot show'
+        outline.meaning.doubt("exception", fill, because)
 
 
 def _is_comparison(outline: Outline, cue: Cue, fill: Fill) -> bool:
@@ -101,11 +140,15 @@ def _no_negates(outline: Outline, cue: Cue, index: int) -> bool:
         outline.said(cue.end, fill.start)
     ):
         return True
-    if _is_place(fill):
-        return False
-    if outline.repeats(index):
-        return True
-    earlier, paused = outline.replaceable(index, index), outline.is_paused(cue.end) or fill.start > cue.end
+    earlier = outline.replaceable(index, index)
+    if repeated := outline.repeats(index):  # but "to Boston, no, Boston" insists
+        return outline.preposition(repeated[0]) in (None, *cues.having)
+    paused = outline.is_paused(cue.end) or fill.start > cue.end
+    if earlier is None and not fill.slot.multiple:
+        is_reply = index == 0 and outline.is_polite(0, cue.start)  # "no Denver", or "no sugar"?
+        if is_reply or any(are_alike(other, fill) for other in outline.standing(index)):
+            _doubt(outline, cue, fill)
+            return False
     if earlier is None or earlier.slot.multiple:
         if paused:
             _doubt(outline, cue, fill)
@@ -116,16 +159,12 @@ def _no_negates(outline: Outline, cue: Cue, index: int) -> bool:
     return False
 
 
-def _is_place(fill: Fill) -> bool:
-    """Whether the slot is named for a place. Nobody asks for a flight with "no Denver"."""
-    return any(word in fill.name.lower() for word in _PLACES)
-
-
 def carries_on(outline: Outline, negation: Cue, index: int) -> bool:
     """Whether the negation of the fill before covers this one too: "without milk or sugar"."""
     before, fill, cues = outline.fills[index - 1], outline.fills[index], outline.cues
     first, between = outline.tokens[negation.start], outline.said(*outline.gaps[index])
-    of_nouns = first in cues.excluding or first in cues.no
+    excludes = first in cues.excluding or "exception" in negation.kinds
+    of_nouns = excludes or first in cues.no
     links = [token for token in between if token not in cues.determiners and token not in cues.prepositions]
     if found := outline.found[index]:  # "without sugar, I mean milk"
         is_bare = sum(cue.end - cue.start for cue in found) == len(between)
@@ -136,7 +175,7 @@ def carries_on(outline: Outline, negation: Cue, index: int) -> bool:
         return True
     if len(links) == 1 and links[0] in cues.both and cues.having.isdisjoint(between):
         covered = len(between) == 1 and (fill.slot.type is None or before.name == fill.name)
-        is_clear = covered and (first in cues.excluding or _negates_verb(outline, negation))
+        is_clear = covered and (excludes or _negates_verb(outline, negation))
         if not is_clear and (covered or before.name == fill.name):
             _doubt(outline, negation, fill)
         return covered
@@ -144,14 +183,20 @@ def carries_on(outline: Outline, negation: Cue, index: int) -> bool:
         return False
     if _completes(outline, index) or (not between and of_nouns and _is_in_list(outline, index)):
         return True
-    if _negates_verb(outline, negation) and before.name != fill.name and cues.determiners.isdisjoint(between):
+    is_replacement = any(are_alike(other, fill) for other in outline.fills[:index])
+    may_be_part = not (between or is_replacement or first in cues.no or outline.is_punctuated(fill.start))
+    may_be_object = (
+        _negates_verb(outline, negation) and before.name != fill.name and cues.determiners.isdisjoint(between)
+    )
+    if may_be_part or may_be_object:  # "not Portland Maine", "don't go to Boston on Monday"
         _doubt(outline, negation, fill)
     return False
 
 
 def _negates_verb(outline: Outline, negation: Cue) -> bool:
     """Whether the cue negates a verb, and so perhaps all that follows."""
-    return not outline.cues.negation_passes.isdisjoint(outline.tokens[negation.end : negation.end + 1])
+    verb, cues = outline.tokens[negation.end], outline.cues
+    return verb in cues.negation_passes or re.match(cues.infinitive, verb) is not None
 
 
 def _completes(outline: Outline, index: int) -> bool:
@@ -170,9 +215,11 @@ def _completes(outline: Outline, index: int) -> bool:
 def _are_parts(one: Fill, other: Fill) -> bool:
     if one.name == other.name:
         return False
-    whole, others = (fill.slot.part_of or fill.name.rpartition(".")[0] for fill in (one, other))
-    is_same_whole = bool(whole) and whole == others and "date" not in (one.slot.type, other.slot.type)
-    is_date_part = one.slot.part_of is not None or one.slot.type in _DAYS
+    whole = one.slot.part_of
+    is_same_whole = (
+        bool(whole) and whole == other.slot.part_of and "date" not in (one.slot.type, other.slot.type)
+    )
+    is_date_part = one.slot.part_of is not None or one.slot.type in DAY_TYPES
     return is_same_whole or (is_date_part and other.slot.type in _HOURS and one.slot.type != other.slot.type)
 
 

@@ -8,6 +8,7 @@ from slu_stream.languages import language
 from slu_stream.understanding.analysis import Fill, Meaning, Utterance
 
 _KINDS = ("repair", "negation", "cancel", "rejection", "afterthought")
+_QUANTIFIER_REACH = 20  # tokens
 _PAUSE = 0.25  # seconds of silence that may stand for a comma
 _PUNCTUATION = tuple(",.;:!?…—")
 
@@ -31,10 +32,10 @@ def triggers(lang: str) -> frozenset[str]:
     """Words of which every cue holds one. Most sentences have none, and need no closer look."""
     cues = language(lang).cues
     common = cues.prepositions | cues.determiners | cues.answering | cues.either | cues.negation_passes
-    found: set[str] = set()
+    found = set(cues.but)
     for phrase in _kinds(lang):
         if found.isdisjoint(phrase):
-            found.add(max(phrase, key=lambda word: (word in cues.additions, word not in common, len(word))))
+            found.add(max(phrase, key=lambda word: (word not in common, len(word))))
     return frozenset(found)
 
 
@@ -69,7 +70,22 @@ class Outline:
         self.tokens, self.fills, self.cues = utterance.tokens, meaning.fills, language(utterance.lang).cues
         starts, ends = [0, *(f.end for f in self.fills)], [*(f.start for f in self.fills), len(self.tokens)]
         self.gaps = list(zip(starts, ends, strict=True))
-        self.found = [list(scan(self.tokens, start, end, utterance.lang)) for start, end in self.gaps]
+        self.found = [self._cues_in(start, end) for start, end in self.gaps]
+
+    def _cues_in(self, start: int, end: int) -> list[Cue]:
+        """A "but" is a negation too, after "any" or "all"."""
+        found = list(scan(self.tokens, start, end, self._utterance.lang))
+        for at in range(start, end):
+            is_free = self.tokens[at] in self.cues.but and not any(c.start <= at < c.end for c in found)
+            if is_free and self.quantifier(at) is not None:
+                found.append(Cue(frozenset({"negation", "exception"}), at, at + 1))
+        return sorted(found, key=lambda cue: cue.start)
+
+    def quantifier(self, before: int) -> int | None:
+        """Where the nearest "any" or "all" before a position is."""
+        places = range(before - 1, max(before - _QUANTIFIER_REACH, 0) - 1, -1)
+        words = self.cues.any_of | self.cues.all_of
+        return next((at for at in places if self.tokens[at] in words), None)
 
     def said(self, start: int, end: int | None = None) -> list[str]:
         return [token for token in self.tokens[start:end] if token not in fillers(self._utterance.lang)]
@@ -134,8 +150,9 @@ class Outline:
 
 def are_alike(one: Fill, other: Fill) -> bool:
     """Whether two slots take one kind of value, as an origin and a destination do."""
-    if one.name.rpartition(".")[2] == other.name.rpartition(".")[2]:
+    if one.name == other.name:
         return True
     if one.slot.type or other.slot.type:
         return one.slot.type == other.slot.type
-    return bool(one.slot.values) and one.slot.values == other.slot.values
+    values = one.slot.values
+    return bool(values) and (values == other.slot.values or any(each.value == other.value for each in values))

@@ -15,7 +15,8 @@ from slu_stream.understanding.analysis import Analysis, Meaning, Utterance, Valu
 from slu_stream.understanding.answers import as_answer
 from slu_stream.understanding.choosing import best_supported
 from slu_stream.understanding.confidence import UNCALIBRATED, weigh
-from slu_stream.understanding.doubts import doubt_values, request_doubts
+from slu_stream.understanding.doubts import UNHEARD, doubt_values, request_doubts
+from slu_stream.understanding.hours import settle_hours
 from slu_stream.understanding.joining import join
 from slu_stream.understanding.resolver import Resolver
 from slu_stream.understanding.revisions import revise
@@ -27,11 +28,14 @@ THRESHOLD = 0.5
 _RANK_WEIGHT = 0.3  # how much less likely each entry of an unscored n-best list is taken to be
 
 
-def interpret(utterance: Utterance, prediction: Prediction, resolver: Resolver) -> Meaning:
+def interpret(
+    utterance: Utterance, prediction: Prediction, resolver: Resolver, usual_hours: Sequence[int] = ()
+) -> Meaning:
     """A prediction's values, which of them stand, and what is in doubt about them."""
     meaning = Meaning(prediction, resolved(utterance, prediction, resolver))
     if not prediction.literal:
         revise(utterance, meaning)
+    settle_hours(utterance, meaning, resolver, usual_hours)
     join(utterance, meaning, resolver)
     doubt_values(meaning)
     return meaning
@@ -72,8 +76,13 @@ class Understanding:
         if expected is not None and not prediction.literal:
             prediction = as_answer(expected, utterance, prediction, resolver, self.manifest.uses)
         ranked = (prediction, *prediction.runners_up)
-        analysis.meanings = [interpret(utterance, each, resolver) for each in ranked]
-        analysis.doubts += (*analysis.meanings[0].doubts, *request_doubts(analysis, self.manifest))
+        hours = self.manifest.hours
+        analysis.meanings = [
+            interpret(utterance, each, resolver, hours.get(each.intent or "", ())) for each in ranked
+        ]
+        analysis.doubts += dict.fromkeys(
+            (*analysis.meanings[0].doubts, *request_doubts(analysis, self.manifest))
+        )
         weigh(analysis, resolver, self._weights)
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Frame]:
@@ -85,7 +94,9 @@ class Understanding:
                     Hypothesis(words, hypothesis.id, hypothesis.source) for words in hypothesis.alternatives
                 ]
                 frames = [firsts[index], *self.frames(others, context)]
-                firsts[index] = self.choose(frames, [_RANK_WEIGHT**rank for rank in range(len(frames))])
+                best = self.choose(frames, [_RANK_WEIGHT**rank for rank in range(len(frames))])
+                hides_gap = UNHEARD in frames[0].doubts and UNHEARD not in best.doubts
+                firsts[index] = best.doubted(UNHEARD) if hides_gap else best
         return firsts
 
     def choose(self, frames: Sequence[Frame], weights: Sequence[float]) -> Frame:

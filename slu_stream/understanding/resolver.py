@@ -105,7 +105,8 @@ class Resolver:
     def _listed(self, slot: Slot, value: str, now: datetime | None) -> Resolved:
         """A listed value takes the slot's type where it can: `{value: 2, say: [a pair]}` is a number."""
         found = _typed(resolve(slot, value, self._lang, now)) if slot.type else None
-        return found if found and found.recognised and not found.fault else Resolved(value)
+        is_typed = found and found.recognised and not found.fault and value not in found.readings
+        return found if found and is_typed else Resolved(value)
 
 
 def _is_toss_up(slot: Slot, text: str, found: Resolved) -> bool:

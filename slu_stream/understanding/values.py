@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from copy import deepcopy
 
 from slu_stream.labels import Mention
-from slu_stream.languages import language
+from slu_stream.languages import has_unheard, language
 from slu_stream.taggers.prediction import Prediction
 from slu_stream.understanding.analysis import Fill, Utterance
 from slu_stream.understanding.answers import bare_answer
 from slu_stream.understanding.outline import triggers
-from slu_stream.understanding.resolver import Resolver
+from slu_stream.understanding.resolver import Resolved, Resolver
 
 
 def resolved(utterance: Utterance, prediction: Prediction, resolver: Resolver) -> list[Fill]:
@@ -33,7 +33,9 @@ def _fill(utterance: Utterance, index: int, mention: Mention, resolver: Resolver
     said = text = words[first].word if first == last else " ".join([w.word for w in words[first : last + 1]])
     if (start and owners[start - 1] == first) or (end < len(tokens) and owners[end] == last):
         said = " ".join(tokens[start:end])  # a part of a word, as in "boston-denver"
-    value, readings, fault, dated, _ = resolver.resolve(name, said, now, values.get(name))
+    is_broken = first < last and has_unheard(text)
+    found = Resolved() if is_broken else resolver.resolve(name, said, now, values.get(name))
+    value, readings, fault, dated, _ = found
     if isinstance(value, dict | list):
         value, readings = deepcopy((value, readings))  # the resolver keeps the original
     span = (first, last + 1)

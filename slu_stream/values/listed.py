@@ -2,21 +2,35 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from slu_stream.languages import language, readings, tokenise
+from slu_stream.languages import Language, language, readings, tokenise
 from slu_stream.slots import ListedValue
 from slu_stream.values.gloss import gloss
 from slu_stream.values.written import unaccented
 
 _SHORTEST_SOUND = 3  # letters; anything shorter sounds like too much else
 _SHORTEST_SLIP = 8  # letters in a word that may be one letter off: "iceland" is not "ireland"
+_FEW_NUMBERS = 3  # in a value, for each to be listed in each of its ways
 
 _Index = dict[str, str | None]  # None where two values share a key
 
 
 def _exact(tokens: Sequence[str]) -> str:
     return unaccented("".join(tokens)).replace("'", "")
+
+
+@lru_cache(maxsize=1 << 14)
+def _stem(token: str, language: Language) -> str:
+    return language.spoken.stem(token)
+
+
+@lru_cache(maxsize=1 << 14)
+def _sound(token: str, language: Language) -> str:
+    sound = _exact([token])
+    for spelling, replacement in language.values.sounds:
+        sound = re.sub(spelling, replacement, sound)
+    return sound
 
 
 class Listing:
@@ -55,7 +69,7 @@ class Listing:
         return max((len(tokens) for tokens, _ in self._phrases), default=0)
 
     def _singular(self, tokens: Sequence[str]) -> str:
-        return _exact([self._language.spoken.stem(token) for token in tokens])
+        return _exact([_stem(token, self._language) for token in tokens])
 
     def _without_articles(self, tokens: Sequence[str]) -> Iterable[Sequence[str]]:
         yield tokens
@@ -75,17 +89,7 @@ class Listing:
         return found.pop() if len(found) == 1 else None
 
     def _sound(self, tokens: Sequence[str]) -> str:
-        sounds = []
-        for token in tokens:
-            sound = _exact([token])
-            for spelling, replacement in self._sound_rules:
-                sound = spelling.sub(replacement, sound)
-            sounds.append(sound)
-        return "".join(sounds)
-
-    @cached_property
-    def _sound_rules(self) -> list[tuple[re.Pattern[str], str]]:
-        return [(re.compile(spelling), sound) for spelling, sound in self._language.values.sounds]
+        return "".join([_sound(token, self._language) for token in tokens])
 
     @cached_property
     def _phrases(self) -> list[tuple[list[str], str]]:
@@ -97,8 +101,14 @@ class Listing:
     def _ways(self, text: str) -> Iterable[list[str]]:
         lang, words = self._language.code, text.split()
         yield tokenise(text, lang)
-        for at, word in enumerate(words):
-            for other in readings(word, lang)[1:]:
+        choices = [readings(word, lang) for word in words]
+        if (
+            sum(len(ways) > 1 for ways in choices) > _FEW_NUMBERS
+        ):  # a long code: as written, or digit by digit
+            yield tokenise(re.sub(r"\d", r" \g<0> ", text), lang)
+            return
+        for at, ways in enumerate(choices):
+            for other in ways[1:]:
                 yield tokenise(" ".join([*words[:at], *other, *words[at + 1 :]]), lang)
 
     def _index(self, key: Callable[[Sequence[str]], str]) -> _Index:

@@ -34,6 +34,9 @@ SLOTS = {
     "nights": Slot("number", min=1),
     "day": Slot("date", prefer="future"),
     "at": Slot("time"),
+    "open": Slot("time", min=8, max=18),
+    "meal": Slot("time", (ListedValue("12:30", ("lunchtime",)),)),
+    "period": Slot("period_of_day"),
     "window": Slot("range"),
     "price": Slot("money"),
     "pin": Slot("digits"),
@@ -49,23 +52,27 @@ SLOTS = {
     "leave.end": Slot("time", part_of="leave"),
     "leave.period": Slot("period_of_day", part_of="leave"),
 }
+NUMBERS = {name: str(number) for number, name in enumerate(SLOTS)}
 
 
 @pytest.fixture(scope="session")
 def resolvers():
-    return {lang: Resolver(SLOTS, lang) for lang in ("en", "fr")}
+    slots = {**SLOTS, **{NUMBERS[name]: slot for name, slot in SLOTS.items()}}
+    return {lang: Resolver(slots, lang) for lang in ("en", "fr")}
 
 
 @pytest.fixture(scope="session")
 def mean(resolvers):
     """mean("to [boston](to.city)"): the meaning of a sentence tagged as its markup says."""
 
-    def mean(marked, lang="en", now=NOW, values=None, literal=False, pause_before=0):
+    def mean(
+        marked, lang="en", now=NOW, values=None, literal=False, pause_before=0, anonymous=False, usual=()
+    ):
         words, spans = [], []
         for text, name, tail, plain in re.findall(r"\[(.*?)\]\((.*?)\)(\S*)|(\S+)", marked):
             said = (text + tail or plain).split()
             if name:
-                spans.append((name, len(words), len(words) + len(said)))
+                spans.append((NUMBERS[name] if anonymous else name, len(words), len(words) + len(said)))
             words += said
         spoken = speak(words, lang)
         mentions = []
@@ -77,7 +84,9 @@ def mean(resolvers):
             for at, word in enumerate(words)
         ]
         utterance = Utterance(written, *spoken, lang, now, values or {})
-        meaning = interpret(utterance, Prediction(mentions, None, 1, 1, literal=literal), resolvers[lang])
+        meaning = interpret(
+            utterance, Prediction(mentions, None, 1, 1, literal=literal), resolvers[lang], usual
+        )
         assert len(meaning.concepts) + len(meaning.withdrawn) >= len(mentions)
         return meaning
 

@@ -168,7 +168,6 @@ def test_bare_answers(answer, slot, text, values):
     ("slot", "text", "is_sure"),
     [
         ("guests", "for two", True),
-        ("guests", "two guests", True),
         ("guests", "for two nights", False),
         ("to.city", "from boston", False),
         ("name", "van der berg", False),

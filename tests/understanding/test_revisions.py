@@ -49,6 +49,11 @@ NEGATIONS = [
     ("i can't make it on [monday](day)", [], "monday:negated"),
     ("[monday](day) doesn't work how about [tuesday](day)", [TUESDAY], "monday:negated"),
     ("anything but [sugar](extra)", [], "sugar:negated"),
+    ("any topping but [sugar](extra)", [], "sugar:negated"),
+    ("to any big town but [boston](to.city) or [denver](to.city)", [], "boston:negated denver:negated"),
+    ("any [large](size) drink but a [latte](drink)", ["large"], "latte:negated"),
+    ("anywhere but [boston](to.city)", [], "boston:negated"),
+    ("i don't want to sail to [boston](to.city)", [], "boston:negated"),
     ("any day except [monday](day)", [], "monday:negated"),
     ("a [latte](drink) without [sugar](extra)", ["latte"], "sugar:negated"),
     ("a [latte](drink) no [sugar](extra)", ["latte"], "sugar:negated"),
@@ -90,7 +95,10 @@ NOT_NEGATIONS = [
     ("i don't mind [sugar](extra)", ["sugar"], ""),
     ("why not [tuesday](day)", [TUESDAY], ""),
     ("no to [denver](to.city)", ["denver"], ""),
-    ("no [denver](to.city)", ["denver"], ""),
+    ("to [denver](to.city) no [denver](to.city)", ["denver"], "denver:corrected"),
+    ("any day is fine but make it [tuesday](day)", [TUESDAY], ""),
+    ("nothing but [milk](extra)", ["milk"], ""),
+    ("any time but not before [five pm](at)", ["17:00"], ""),
     ("no, [sugar](extra)", ["sugar"], ""),
     ("no [tuesday](day)", [TUESDAY], ""),
     ("no i want a [latte](drink)", ["latte"], ""),
@@ -106,6 +114,10 @@ FRENCH = [
     ("un [café](drink) sans [sucre](extra)", ["café"], "sucre:negated"),
     ("sans [lait](extra) ni [sucre](extra)", [], "lait:negated sucre:negated"),
     ("je ne veux pas de [sucre](extra)", [], "sucre:negated"),
+    ("n'importe quelle ville sauf [paris](to.city)", [], "paris:negated"),
+    ("n'importe quelle ville hors [paris](to.city)", [], "paris:negated"),
+    ("un [café](drink) à l'exception du [sucre](extra)", ["café"], "sucre:negated"),
+    ("je ne veux pas naviguer à [paris](to.city)", [], "paris:negated"),
     ("n'oubliez pas le [lait](extra)", ["lait"], ""),
     ("pas plus tard que [dix-sept heures](at)", ["17:00"], ""),
     ("non à [lyon](to.city)", ["lyon"], ""),
@@ -174,12 +186,39 @@ def test_a_new_request_after_never_mind_stands(mean):
         ("to [boston](to.city) no wait", "unfinished_repair:to.city"),
         ("don't wake me up at [six am](at)", "maybe_negated:at"),
         ("i don't want to fly to [boston](to.city) on [monday](day)", "maybe_negated:day"),
+        ("no [denver](to.city)", "maybe_negated:to.city"),
+        ("not [paris](to.city) [smith](name)", "maybe_negated:name"),
+        ("any day is fine but [monday](day) is best", "maybe_negated:day"),
+        ("any day but on [monday](day)", "maybe_negated:day"),
+        ("i don't want any more of those but [cream](extra)", "maybe_negated:extra"),
         ("no [milk](extra) and [sugar](extra)", "maybe_negated:extra"),
         ("without [milk](extra) i mean [sugar](extra)", "maybe_negated:extra"),
     ],
 )
 def test_what_cannot_be_settled_is_a_doubt(mean, marked, doubt):
     assert mean(marked).doubts == [doubt]
+
+
+@pytest.mark.parametrize(
+    ("marked", "lang"),
+    [
+        ("all the lights but the [paris](to.city)", "en"),
+        ("every single light in the house but [paris](to.city)", "en"),
+        ("all of them except the one in [paris](to.city)", "en"),
+        ("everything but [paris](to.city)", "en"),
+        ("toutes les lumières sauf celles de [paris](to.city)", "fr"),
+        ("tout à l'exception de [paris](to.city)", "fr"),
+    ],
+)
+def test_all_but_one_is_not_taken_for_all(mean, marked, lang):
+    meaning = mean(marked, lang)
+    assert (outcome(meaning), meaning.doubts) == (([], "paris:negated"), ["exception:to.city"])
+
+
+@pytest.mark.parametrize(("marked", "standing", "withdrawn"), REPAIRS + NEGATIONS + NOT_NEGATIONS)
+def test_no_rule_reads_a_slots_name(mean, marked, standing, withdrawn):
+    meaning = mean(marked, anonymous=True)
+    assert (outcome(meaning), meaning.doubts) == ((standing, withdrawn), [])
 
 
 @pytest.mark.parametrize("marked", ["a latte without [sugar](extra)", "with [sugar](extra) never mind"])

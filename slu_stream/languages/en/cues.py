@@ -11,8 +11,8 @@ CUES = Cues(
     negation=phrase_list(
         "not, without, no, don't, instead of, except, anything but, rather than, other than, never, "
         "but not, can't, cannot, won't, neither, nor, hold the, skip the, leave out, excluding, apart "
-        "from, anywhere but, everything but, any day but, any time but, anytime but, any airline but, "
-        "all but, avoid, avoiding, minus the, doesn't, didn't, isn't, aren't, wouldn't, shouldn't, dont"
+        "from, avoid, avoiding, minus the, doesn't, didn't, isn't, aren't, wouldn't, shouldn't, dont, "
+        "aside from, with the exception of"
     ),
     cancel=phrase_list(
         "never mind, forget it, cancel that, forget about it, forget that, scratch that, nevermind, "
@@ -25,11 +25,13 @@ CUES = Cues(
     ),
     afterthought=phrase_list("instead, i mean, i meant, rather, sorry, actually"),
     no=word_set("no nope"),
-    excluding=word_set("without except hold skip leave excluding apart other minus avoid avoiding neither"),
+    excluding=word_set(
+        "without except hold skip leave excluding apart aside other minus avoid avoiding neither "
+        "anything with"
+    ),
     negation_passes=word_set(
-        "want wanna need like have do make go going fly flying leave leaving depart arrive arriving "
-        "travel come stop stopping connect take use add put give me get book order play include be it "
-        "one really even ever flight flights that say said more extra too much so"
+        "want wanna need like have do make go going come take use add put give me get include be it one ones "
+        "those really even ever that say said more extra too much so"
     ),
     negatable=word_set(
         "forget mind care matter know sure only you there wait worry problem remember miss hesitate if "
@@ -51,7 +53,7 @@ CUES = Cues(
     answering=word_set(
         "yes yeah okay so it's it is that's that that'll will be would i i'd i'm i'll we we're we'd "
         "we'll are there there's like want take have say think guess maybe probably let's make my name "
-        "name's under us please thanks thank you just then going go leaving flying fine good great do one"
+        "name's under us please thanks thank you just then going go fine good great do one"
     ),
     asking=word_set(
         "what who why how when where which huh pardon repeat again help hello hi stop know can could"
@@ -60,4 +62,9 @@ CUES = Cues(
     refusal=r"(?:don't|dont|do not|won't|will not|no need to|no longer) (\S+)",
     only_in_company=word_set("a an oh i"),
     demonstratives=word_set("that"),
+    any_of=word_set("any anything anywhere anytime anyone anybody whatever whichever whenever wherever"),
+    all_of=word_set("all every each both everything everywhere everyone everybody"),
+    but=word_set("but"),
+    infinitive=r"\bto \S+",
+    before_period=phrase_list("in the, at, this, that, every, each, early, late, o'clock, during the"),
 )

@@ -11,7 +11,8 @@ CUES = Cues(
     negation=phrase_list(
         "pas, sans, sauf, ni, au lieu, plutôt que, plutôt qu', non pas, à la place de, à la place du, à "
         "la place d', à la place des, jamais, aucun, aucune, "
-        "à part, excepté, hormis, ne veux plus, autre que, éviter, évitez"
+        "à part, excepté, hormis, ne veux plus, autre que, éviter, évitez, à l' exception, "
+        "en dehors, à l' exclusion"
     ),
     cancel=phrase_list(
         "laisse tomber, laissez tomber, oublie ça, oubliez ça, tant pis, annule ça, annulez ça, j' ai "
@@ -24,10 +25,10 @@ CUES = Cues(
     ),
     afterthought=phrase_list("plutôt, pardon, je veux dire, finalement, en fait, à la place"),
     no=frozenset(),
-    excluding=word_set("sans sauf ni excepté hormis éviter évitez à"),
+    excluding=word_set("sans sauf ni excepté hormis éviter évitez à en"),
     negation_passes=word_set(
-        "besoin envie partir aller arriver venir prendre mettre ajouter avoir réserver passer être tout "
-        "trop surtout vraiment"
+        "besoin envie aller venir prendre mettre ajouter avoir être tout trop surtout vraiment celui celle "
+        "ceux celles"
     ),
     negatable=word_set(
         "oublier oublié problème souci seulement sûr sûre grave si mais cher chère loin mal merci doute"
@@ -51,4 +52,9 @@ CUES = Cues(
     refusal=r"(?:(?:ne|n') (?:\S+ ){0,2}?(\S+)|(veux|faut)) (?:pas|plus)\b",
     only_in_company=word_set("a oh i"),
     demonstratives=frozenset(),
+    any_of=word_set("importe"),
+    all_of=word_set("tout toute tous toutes chaque partout"),
+    but=word_set("hors"),
+    infinitive=r"^(?:d[e'] )?\S+(?:er|ir|[dit]re)\b",
+    before_period=phrase_list("du, le, la, l', au, en, ce, cet, cette, chaque, les, heures, heure, de"),
 )
