@@ -9,13 +9,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from slu_stream import telemetry
 from slu_stream.errors import SluError
-from slu_stream.frames import Concept, Event, Frame, Hypothesis, Intent, Signal, Word
-from slu_stream.slots import Context
 
 if TYPE_CHECKING:
     from slu_stream import values
+    from slu_stream.frames import Concept, Event, Frame, Hypothesis, Intent, Signal, Word
     from slu_stream.model import Model, load
+    from slu_stream.slots import Context
     from slu_stream.streaming.amending import settled
     from slu_stream.streaming.endpoint import Pauses
     from slu_stream.streaming.listener import Listener
@@ -38,8 +39,12 @@ __all__ = [
     "values",
 ]
 
-# These bring in numpy, ONNX Runtime or Vosk, so they are imported when first asked for.
+telemetry.turn_off()
+
+# Imported when first asked for, as some bring in numpy, ONNX Runtime or Vosk.
 _HOMES = {
+    **dict.fromkeys(("Concept", "Event", "Frame", "Hypothesis", "Intent", "Signal", "Word"), "frames"),
+    "Context": "slots",
     "Listener": "streaming.listener",
     "settled": "streaming.amending",
     "Model": "model",

@@ -53,8 +53,8 @@ def _pipeline(lang: str, processors: Sequence[str], **options: Any) -> Any:
 
 def _official(package: str, lang: str, processors: Sequence[str]) -> Any:
     missing = SluError(
-        f"Stanza's {package} {processors[-1]} model for {lang!r} is not installed; "
-        f"""fetch it with: python -c "import stanza; stanza.download('{lang}', package='{package}')" """
+        f"Stanza's {package} {processors[-1]} model for {lang!r} is not installed; fetch it with: "
+        f"""python -c "import slu_stream, stanza; stanza.download('{lang}', package='{package}')" """
         "or set SLU_STREAM_PARSER to other models"
     )
     try:
