@@ -2,10 +2,11 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from slu_stream.formats.lines import Lines
 from slu_stream.formats.records import BadRecord, Record, Records, brief
+from slu_stream.languages import has_unheard
 
 _CLOCK = r"(?:(\d{1,6}):)?(\d\d?):(\d\d?)[,.](\d{1,3})"
 TIMING = re.compile(rf"\s*{_CLOCK}\s*-->\s*{_CLOCK}")
@@ -52,8 +53,13 @@ def _cue(block: _Block) -> dict[str, object] | BadRecord:
 
 
 def _speech_in(line: str) -> str:
-    plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _STYLING.sub("", line))
-    return _NOT_SPEECH.sub(" ", plain)
+    plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _STYLING.sub(_unheard_or(""), line))
+    return _NOT_SPEECH.sub(_unheard_or(" "), plain)
+
+
+def _unheard_or(nothing: str) -> Callable[[re.Match[str]], str]:
+    """A mark such as `[inaudible]` stands for speech, and a frame must account for it."""
+    return lambda mark: f" {mark[0]} " if has_unheard(mark[0]) else nothing
 
 
 def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str) -> float:

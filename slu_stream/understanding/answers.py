@@ -16,7 +16,7 @@ from slu_stream.values import parse
 
 _LONGEST_ANSWER = 40  # tokens
 _LONGEST_NAME = 3  # tokens that an open slot takes on trust
-_SURE, _ON_TRUST = 1.0, 0.5  # a rule's confidence in its own match
+_SURE, _MAYBE_ELSEWHERE, _ON_TRUST = 1.0, 0.6, 0.5  # a rule's confidence in its own match
 _OWN_REQUEST = 0.9
 _WRITTEN_FORM = re.compile(r"\d[^\d\s]\d|[A-Za-z]\d")  # which the tokens do not keep, such as 25/12/2027
 
@@ -37,9 +37,12 @@ def as_answer(
         answer = [Mention(name, 0, len(utterance.tokens), _SURE)]
     elif not (answer := bare_answer(name, utterance.tokens, utterance, resolver)):
         return prediction
-    if {mention.name for mention in prediction.mentions} == {name} and not resolver.slot(name).open:
-        answer = [mention._replace(confidence=_SURE) for mention in answer]  # the tagger agrees
     sure, intent = min(mention.confidence for mention in answer), prediction.intent
+    if sure == _MAYBE_ELSEWHERE and prediction.mentions:  # the tagger knows the domain's wording
+        if all(mention.name == name for mention in prediction.mentions):
+            answer, sure = [mention._replace(confidence=_SURE) for mention in answer], _SURE
+        elif all(mention.name != name for mention in prediction.mentions):
+            return prediction
     # An open slot takes any words on trust, so see whether they are a request of their own.
     is_request = (
         prediction.in_domain * prediction.intent_probability > _OWN_REQUEST and len(utterance.tokens) > 1
@@ -66,7 +69,7 @@ def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Re
         stretch = _longest_value(tokens, position, lang, read)
         if stretch:
             is_open = _may_point_elsewhere(slot, tokens[: stretch[0]], tokens[position : stretch[1]], lang)
-            mentions.append(Mention(name, *stretch, _ON_TRUST if is_open else _SURE))
+            mentions.append(Mention(name, *stretch, _MAYBE_ELSEWHERE if is_open else _SURE))
             position = stretch[1]
         elif skipped[position]:
             position += 1

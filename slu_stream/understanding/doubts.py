@@ -6,7 +6,7 @@ from slu_stream.bundle import Manifest
 from slu_stream.frames import Doubt
 from slu_stream.languages import has_unheard
 from slu_stream.understanding.analysis import Analysis, Fill, Meaning
-from slu_stream.understanding.hours import is_bare_hour
+from slu_stream.understanding.hours import clock_times
 from slu_stream.understanding.negation import negated_verb
 
 UNHEARD = Doubt("unheard_word", None, "the recogniser marked a word that it could not make out")
@@ -32,7 +32,7 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
     if has_unheard(analysis.hypothesis.text):
         yield UNHEARD
     for fill in concepts:
-        if is_bare_hour(fill):
+        if fill.readings and clock_times(fill.value):
             yield Doubt("ambiguous_value", fill.name, f'"{fill.text}" may be in either half of the day')
         elif fill.value is None and not fill.fault and not (fill.dated and utterance.now is None):
             yield Doubt("unknown_value", fill.name, f'"{fill.text}" {_FAULTS["unknown_value"]}')

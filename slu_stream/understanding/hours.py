@@ -37,16 +37,17 @@ def clock_times(value: Any) -> list[float]:
     return [hours(end) for end in ends if isinstance(end, str) and _CLOCK.fullmatch(end)]
 
 
-def is_bare_hour(fill: Fill) -> bool:
-    return bool(fill.readings and clock_times(fill.value))
-
-
 def settle_hours(utterance: Utterance, meaning: Meaning, resolver: Resolver, usual: Sequence[int]) -> None:
     """Keep one reading of each bare hour where something says which. `usual` are the intent's hours."""
-    times = [fill for fill in meaning.fills if fill.slot.type and clock_times(fill.value)]
-    bare = {fill: readings for fill in times if (readings := _unbounded(fill, utterance, resolver))}
+    bare = {
+        fill: readings
+        for fill in meaning.fills
+        if (readings := fill.readings or (fill.slot.type == "time" and _unbounded(fill, utterance, resolver)))
+        and clock_times(fill.value)
+    }
     if not bare:
         return
+    times = [fill for fill in meaning.fills if fill.slot.type and clock_times(fill.value)]
     claims = [_claim(period, times, utterance, meaning) for period in _periods(utterance, meaning, resolver)]
     for fill in list(bare):
         if own := [period for time, period in claims if time is fill and _may_share_whole(period, fill)]:
@@ -60,9 +61,8 @@ def settle_hours(utterance: Utterance, meaning: Meaning, resolver: Resolver, usu
 
 def _unbounded(fill: Fill, utterance: Utterance, resolver: Resolver) -> Sequence[Any]:
     """The readings, with any that the slot's range rules out: "nine" may yet be "in the evening"."""
-    if fill.slot.type == "time" and not fill.readings and (fill.slot.min, fill.slot.max) != (None, None):
-        return resolver.whole("time", None, fill.text, utterance.now).readings
-    return fill.readings
+    has_range = (fill.slot.min, fill.slot.max) != (None, None)
+    return resolver.whole("time", None, fill.text, utterance.now).readings if has_range else ()
 
 
 def _keep(fill: Fill, readings: Sequence[Any]) -> None:

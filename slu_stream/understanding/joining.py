@@ -61,7 +61,9 @@ def _whole(name: str, parts: list[Fill], utterance: Utterance, resolver: Resolve
     prefer = next(filter(None, [part.slot.prefer for part in parts]), None)
     found = resolver.whole(kind, prefer, phrase, utterance.now)
     span = (first.span[0], last.span[1])
-    if not found.recognised or any(has_unheard(word.word) for word in utterance.words[slice(*span)]):
+    if not found.recognised or (
+        first is not last and any(has_unheard(w.word) for w in utterance.words[slice(*span)])
+    ):
         return None
     value, readings = deepcopy(found[:2]) if isinstance(found.value, dict) else found[:2]
     settled = {hour.value for hour in hours if not hour.readings}

@@ -11,6 +11,8 @@ from slu_stream.understanding.answers import bare_answer
 from slu_stream.understanding.outline import triggers
 from slu_stream.understanding.resolver import Resolved, Resolver
 
+_MUTABLE = (dict, list)
+
 
 def resolved(utterance: Utterance, prediction: Prediction, resolver: Resolver) -> list[Fill]:
     """A fill for each mention, in the order spoken."""
@@ -36,7 +38,7 @@ def _fill(utterance: Utterance, index: int, mention: Mention, resolver: Resolver
     is_broken = first < last and has_unheard(text)
     found = Resolved() if is_broken else resolver.resolve(name, said, now, values.get(name))
     value, readings, fault, dated, _ = found
-    if isinstance(value, dict | list):
+    if isinstance(value, _MUTABLE):
         value, readings = deepcopy((value, readings))  # the resolver keeps the original
     span = (first, last + 1)
     return Fill(name, resolver.slot(name), text, span, start, end, (index,), value, readings, fault, dated)

@@ -11,6 +11,7 @@ import pytest
 import slu_stream
 from slu_stream import Context, Hypothesis
 from slu_stream.bundle import Bundle
+from slu_stream.formats import read_hypotheses
 from slu_stream.frames import Doubt
 from slu_stream.taggers.loading import load_tagger
 from slu_stream.understanding.pipeline import Understanding
@@ -65,6 +66,30 @@ def test_an_unheard_word_is_never_ok(marker, text):
 @pytest.mark.parametrize("marker", ["[noise]", "<sil>", "!SIL"])
 def test_a_noise_is_no_word(marker):
     assert load("flights").understand(f"flights {marker} to boston").status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "flights <unk> to boston [noise]"),
+        ("a.json", json.dumps({"result": [{"word": w} for w in "flights [unk] to boston".split()]})),
+        ("a.ctm", "".join(f"a 1 {at} 1 {w}\n" for at, w in enumerate("flights <unk> to boston".split()))),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n[door slams] flights [inaudible] to boston\n"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n<i>flights</i> <unk> to boston\n"),
+    ],
+)
+def test_files_keep_unheard_words(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    [hypothesis] = read_hypotheses(tmp_path / name)
+    assert len(hypothesis.words) == 4
+    assert load("flights").understand(hypothesis).doubts == ("unheard_word",)
+
+
+def test_an_answer_that_counts_something_else_goes_to_its_own_slot(hotel):
+    for text, slot in (("two nights", "nights"), ("two adults", "guests"), ("two", "guests")):
+        assert [(c.name, c.value) for c in load(hotel).understand(text, expect="guests").concepts] == [
+            (slot, 2)
+        ]
 
 
 def test_no_value_is_joined_across_an_unheard_word(mean):

@@ -64,7 +64,7 @@ CUES = Cues(
     demonstratives=word_set("that"),
     any_of=word_set("any anything anywhere anytime anyone anybody whatever whichever whenever wherever"),
     all_of=word_set("all every each both everything everywhere everyone everybody"),
-    but=word_set("but"),
+    but=word_set("but besides"),
     infinitive=r"\bto \S+",
     before_period=phrase_list("in the, at, this, that, every, each, early, late, o'clock, during the"),
 )
