@@ -41,8 +41,8 @@ def _as_bytes(pcm: Pcm) -> bytes:
 class BlockResampler:
     """Cuts 16-bit mono PCM into 16 kHz blocks, which do not depend on how the bytes were chunked.
 
-    >>> blocker = BlockResampler(16000, block_size=4)
-    >>> [len(block) for block in blocker.feed(bytes(21))], [len(block) for block in blocker.flush()]
+    >>> resampler = BlockResampler(16000, block_size=4)
+    >>> [len(block) for block in resampler.feed(bytes(21))], [len(block) for block in resampler.flush()]
     ([4, 4], [2])
     """
 

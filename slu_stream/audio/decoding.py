@@ -1,62 +1,48 @@
-"""Any format, width and channel count that libsndfile knows, decoded bit by bit to mono 16-bit samples."""
+"""A regular file, decoded bit by bit to mono 16-bit samples: by libsndfile if it can, or else by FFmpeg."""
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from types import SimpleNamespace
+from typing import Any
 
-import numpy as np
 import soundfile
-from numpy.typing import NDArray
 
-from slu_stream.audio.blocks import Samples, check_rate, to_int16
+from slu_stream.audio.blocks import Samples, check_rate
+from slu_stream.audio.mixing import Mixer
 from slu_stream.errors import InputError, SluError
 
-CHUNK_SECONDS = 0.25
 UNKNOWN_LENGTH = 0x7F000000
 """A header that gives this many bytes or more was written before the length was known."""
 
-MP3_FRAME = re.compile(rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]")
-
+_CHUNK_SECONDS = 0.25
 _UNKNOWN_FRAMES = 2**62
 # libsndfile reads a cut file as far as it goes, and says so only in its log.
 _SIZE_FAULT = re.compile(r"^ *(?:data|SSND|Data Size|riff|Riff size) *: (\d+) \(should be (\d+)\)", re.M)
 _OGG_FAULT = "lacks an end-of-stream bit"
+_FFMPEG_FORMATS = "mp3,mov,matroska,aac,amr,asf"  # no playlists, which could name other files or hosts
+_CODEC_PADDING = 0.2  # seconds by which a stated length may pass the sound's
 
 
 @dataclass(frozen=True, slots=True)
 class Audio:
     rate: int
     chunks: Iterator[Samples]  # mono; a fault raises InputError after the sound that came before it
-    seconds: float | None = None  # None for a stream, which ends when it ends
+    seconds: float | None = None  # None if it ends when it ends
 
 
-class _Forward(soundfile.SoundFile):  # type: ignore[misc]
-    """soundfile seeks after every read of a seekable file, and each seek garbles some of an MP3."""
-
-    def seekable(self) -> bool:
-        return False
-
-
-@contextmanager
-def decode(path: Path, name: str, channel: int | None) -> Iterator[Audio]:
+def decode(path: Path, name: str, channel: int | None) -> AbstractContextManager[Audio]:
     """The sound in a regular file, which messages call `name`."""
-    with path.open("rb") as file, ExitStack() as stack:
-        try:
-            # soundfile cannot encode a name that is not text.
-            sound = stack.enter_context(_Forward(str(path) if os.name == "nt" else os.fsencode(path)))
-            seconds = sound.frames / sound.samplerate
-            if sound.format == "MP3" and _seek_uncounted_mp3(file):
-                sound = stack.enter_context(_through_pipe(file))
-        except soundfile.LibsndfileError:
-            raise InputError(name, None, _why_unreadable(file.read(12))) from None
-        check_layout(name, sound.samplerate, sound.channels, channel)
-        yield Audio(sound.samplerate, _chunks(sound, name, channel), seconds)
+    with suppress(soundfile.LibsndfileError):
+        # soundfile cannot encode a name that is not text.
+        sound = soundfile.SoundFile(str(path) if os.name == "nt" else os.fsencode(path))
+        if sound.format != "MP3":  # libsndfile guesses an MP3's length, and stops at its guess
+            return _by_libsndfile(sound, name, channel)
+        sound.close()
+    return _by_ffmpeg(path, name, channel)
 
 
 def check_layout(name: str, rate: int, channels: int, channel: int | None) -> None:
@@ -69,63 +55,69 @@ def check_layout(name: str, rate: int, channels: int, channel: int | None) -> No
         raise InputError(name, None, f"there is no channel {channel}: it has {have}")
 
 
-def mono(frames: NDArray[np.float32], channel: int | None) -> Samples:
-    """One channel of `frames`, or their mean, from the scale of -1 to 1."""
-    sound = frames.mean(axis=1) if channel is None else frames[:, channel]
-    return to_int16(np.nan_to_num(sound).clip(-1, 1) * 32768)
-
-
 def cut_short(name: str, seconds: float, fault: str = "cut short") -> InputError:
     return InputError(name, None, f"the audio is {fault} at {seconds:.1f} s")
 
 
-def _seek_uncounted_mp3(file: IO[bytes]) -> bool:
-    """Go past tags and padding to an MP3's first frame. True if that frame does not give the length."""
-    start = 0
-    while (head := file.read(1 << 16)).startswith(b"ID3"):
-        start += 10 + sum(byte << shift for byte, shift in zip(head[6:10], (21, 14, 7, 0), strict=False))
-        file.seek(start)
-    if not (frame := MP3_FRAME.search(head)):
-        return False
-    file.seek(start + frame.start())
-    return not re.search(b"Xing|Info", head[frame.start() :][:48])
+@contextmanager
+def _by_libsndfile(sound: soundfile.SoundFile, name: str, channel: int | None) -> Iterator[Audio]:
+    def chunks() -> Iterator[Samples]:
+        mixer, size, done = Mixer(channel), round(sound.samplerate * _CHUNK_SECONDS), 0
+        try:
+            if sound.subtype in ("FLOAT", "DOUBLE"):
+                for frames in sound.blocks(size, dtype="float32", always_2d=True):
+                    mixer.fit_scale(frames)
+                sound.seek(0)
+            while len(frames := sound.read(size, "float32", always_2d=True)):
+                done += len(frames)
+                yield mixer.mono(frames)
+        except soundfile.LibsndfileError:
+            raise cut_short(name, done / sound.samplerate, "damaged or cut short") from None
+        log = sound.extra_info
+        lacks_bytes = any(int(has) < int(stated) < UNKNOWN_LENGTH for stated, has in _SIZE_FAULT.findall(log))
+        if done < sound.frames < _UNKNOWN_FRAMES or lacks_bytes or _OGG_FAULT in log:
+            raise cut_short(name, done / sound.samplerate)
+
+    with sound:
+        check_layout(name, sound.samplerate, sound.channels, channel)
+        yield Audio(sound.samplerate, chunks(), sound.frames / sound.samplerate)
 
 
 @contextmanager
-def _through_pipe(file: IO[bytes]) -> Iterator[soundfile.SoundFile]:
-    """Given a file, libsndfile guesses such an MP3's length from one frame, and stops at its guess."""
-    reader, writer = os.pipe()
+def _by_ffmpeg(path: Path, name: str, channel: int | None) -> Iterator[Audio]:
+    import av
 
-    def pour() -> None:
-        with suppress(OSError), os.fdopen(writer, "wb") as pipe:
-            shutil.copyfileobj(file, pipe)
+    def chunks() -> Iterator[Samples]:
+        mixer, to_floats, end = Mixer(channel), av.AudioResampler("flt", track.layout, rate), 0.0
+        try:
+            for packet in container.demux(track):
+                # Where MP3s were joined, the next one's tags spoil a packet.
+                with suppress(*[av.InvalidDataError] if bytes(packet).startswith((b"ID3", b"TAG")) else []):
+                    for frame in (each for coded in packet.decode() for each in to_floats.resample(coded)):
+                        end = max(end, frame.time or 0) + frame.samples / rate
+                        yield mixer.mono(frame.to_ndarray().reshape(frame.samples, -1))
+        except (av.FFmpegError, ValueError):
+            raise cut_short(name, end, "damaged or cut short") from None
+        if seconds and end < seconds - _CODEC_PADDING:
+            raise cut_short(name, end)
 
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(pour)
-        with _Forward(reader) as sound:
-            yield sound
-
-
-def _why_unreadable(head: bytes) -> str:
-    if not head:
-        return "the file is empty"
-    if head[4:8] == b"ftyp" or head.startswith(b"\x1aE\xdf\xa3"):
-        return "MP4, M4A and WebM cannot be read; convert it first, as with: ffmpeg -i FILE out.wav"
-    return "not audio that can be read (WAV, FLAC, OGG, MP3), or its header is damaged"
-
-
-def _chunks(sound: soundfile.SoundFile, name: str, channel: int | None) -> Iterator[Samples]:
-    size, done = round(sound.samplerate * CHUNK_SECONDS), 0
-    try:
-        while len(frames := sound.read(size, "float32", always_2d=True)):
-            done += len(frames)
-            yield mono(frames, channel)
-    except soundfile.LibsndfileError:
-        raise cut_short(name, done / sound.samplerate, "damaged or cut short") from None
-    if done < sound.frames < _UNKNOWN_FRAMES or _logged_as_cut(sound.extra_info):
-        raise cut_short(name, done / sound.samplerate)
-
-
-def _logged_as_cut(log: str) -> bool:
-    sizes = [(int(stated), int(found)) for stated, found in _SIZE_FAULT.findall(log)]
-    return _OGG_FAULT in log or any(found < stated < UNKNOWN_LENGTH for stated, found in sizes)
+    with path.open("rb") as file:
+        if not (head := file.peek()):
+            raise InputError(name, None, "the file is empty")
+        source: Any = SimpleNamespace(read=file.read)  # a length is then never guessed from the file's size
+        if head[4:8] == b"ftyp":  # but an MP4's index may come last
+            source.seek, source.tell = file.seek, file.tell
+        try:
+            options = {"format_whitelist": _FFMPEG_FORMATS}
+            container = av.open(source, "r", container_options=options, metadata_errors="ignore")
+        except (av.FFmpegError, OSError):
+            cause = "not audio that can be read (WAV, FLAC, OGG, MP3, M4A...), or its header is damaged"
+            raise InputError(name, None, cause) from None
+        with container:
+            track: Any = next((each for each in container.streams.audio if each.codec_context), None)
+            if track is None:
+                raise InputError(name, None, "it has no sound track that can be read")
+            check_layout(name, rate := track.rate, track.channels, channel)
+            alone = (container.duration or 0) / av.time_base if len(container.streams) == 1 else None
+            seconds = float(track.duration * track.time_base) if track.duration else alone
+            yield Audio(rate, chunks(), seconds)

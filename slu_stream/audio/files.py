@@ -17,6 +17,7 @@ RAW_SUFFIXES = frozenset({".raw", ".pcm"})
 SUFFIXES = frozenset(
     {".wav", ".wave", ".w64", ".rf64", ".flac", ".ogg", ".oga", ".opus", ".mp3"}
     | {".aif", ".aiff", ".aifc", ".au", ".snd", ".caf", ".sph"}
+    | {".m4a", ".m4b", ".mp4", ".mov", ".3gp", ".aac", ".webm", ".mka", ".mkv", ".amr", ".wma"}
 )
 """The endings of files that can be read. A file's format is told from its content."""
 
@@ -48,6 +49,6 @@ def open_audio(
 def read_samples(path: str | PathLike[str], channel: int | None = None) -> Samples:
     """A whole file at 16 kHz."""
     with open_audio(path, channel) as audio:
-        blocker = BlockResampler(audio.rate, RATE)
-        blocks = [block for chunk in audio.chunks for block in blocker.feed(chunk)] + blocker.flush()
+        resampler = BlockResampler(audio.rate, RATE)
+        blocks = [block for chunk in audio.chunks for block in resampler.feed(chunk)] + resampler.flush()
     return np.concatenate(blocks) if blocks else np.zeros(0, np.int16)

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from slu_stream.audio import RATE
-from slu_stream.audio.blocks import BlockResampler, Samples, to_int16
+from slu_stream.audio.blocks import BlockResampler, Samples
+from slu_stream.audio.mixing import Mixer
 from slu_stream.errors import SluError
 
 MUTED = "the microphone gives pure silence; is it muted, or is this program not allowed to use it?"
@@ -34,7 +33,7 @@ class Device:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class CapturedBlock:
     samples: Samples  # at 16 kHz
     lost: bool = False  # some sound just before these samples never arrived
 
@@ -52,6 +51,8 @@ def portaudio() -> Any:
             "the microphone needs the PortAudio library, which is not installed; "
             "on Debian or Ubuntu, run: sudo apt install libportaudio2"
         ) from error
+    except Exception as error:  # its PortAudioError cannot be named, as the import has failed
+        raise SluError(f"no microphone: {error}; is the sound server running?") from error
     return sounddevice
 
 
@@ -106,17 +107,16 @@ class Microphone:
             self._stream.close()
             self._stream = None
 
-    def pieces(self, stopped: Callable[[], bool]) -> Iterator[Piece]:
+    def blocks(self, stopped: Callable[[], bool]) -> Iterator[CapturedBlock]:
         """All the sound until `stopped()`. If the device goes first, the last sound and then DeviceGone."""
-        blocker = BlockResampler(self.rate, round(RATE * _BLOCK_SECONDS))
+        mixer, resampler = Mixer(), BlockResampler(self.rate, round(RATE * _BLOCK_SECONDS))
         lost = False
         for data, gap in self._received(stopped):
             lost |= gap
-            frames = np.frombuffer(data, np.int16).reshape(-1, self._channels)
-            for block in blocker.feed(to_int16(frames.mean(axis=1))):
-                yield Piece(block, lost)
+            for block in resampler.feed(mixer.mono_of_pcm(data, self._channels)):
+                yield CapturedBlock(block, lost)
                 lost = False
-        yield from map(Piece, blocker.flush())
+        yield from map(CapturedBlock, resampler.flush())
         if not stopped():
             raise DeviceGone(f"the microphone {self.device.name!r} has gone away")
 

@@ -16,8 +16,6 @@ from slu_stream.audio.streams import open_stream
 from slu_stream.errors import InputError
 
 STDIN = Path("-")
-# These are taken from a folder too, so that they are reported rather than passed over in silence.
-_UNREADABLE = frozenset({".m4a", ".aac", ".wma", ".amr", ".webm"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +40,7 @@ def find_recordings(
     paths: Iterable[Path], on_error: Callable[[InputError], None], *, raw: bool = False
 ) -> list[Recording]:
     """Each file once, in the order given, and each folder's audio files in the order of their names."""
-    suffixes = SUFFIXES | _UNREADABLE | (RAW_SUFFIXES if raw else frozenset())
+    suffixes = SUFFIXES | (RAW_SUFFIXES if raw else frozenset())
     found: dict[Path, Path] = {}
     for path in paths:
         files = [path]

@@ -4,38 +4,39 @@ import io
 import logging
 import re
 import shutil
-import struct
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import soundfile
 
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
-from slu_stream.audio.decoding import MP3_FRAME, UNKNOWN_LENGTH, Audio, check_layout, cut_short, decode, mono
+from slu_stream.audio.decoding import UNKNOWN_LENGTH, Audio, check_layout, cut_short, decode
+from slu_stream.audio.mixing import Mixer
+from slu_stream.errors import InputError
 
 log = logging.getLogger("slu_stream")
 
 _READ_BYTES = 8192
 _MAX_HEADER_BYTES = 1 << 24
 _CONTAINER = re.compile(
-    rb"RIF[FX]|RF64|riff|fLaC|OggS|ID3[\2-\4]|FORM|\.snd|caff|NIST|....ftyp|\x1aE\xdf\xa3", re.DOTALL
+    rb"RIF[FX]|RF64|riff|fLaC|OggS|ID3[\2-\4]|FORM|\.snd|caff|NIST|....ftyp|\x1aE\xdf\xa3|#!AMR|0&\xb2u",
+    re.DOTALL,
 )
+_MPEG_FRAME = re.compile(rb"\xff[\xe2\xe3\xf1\xf2\xf3\xf9\xfa\xfb]")
 _TAGS = re.compile(rb"\0?(?!RIFF)[A-Za-z_][\w ]{3}")  # the name of a chunk that follows a WAV's sound
-_EXTENSIBLE = 0xFFFE
-_SUBTYPES = {  # by a WAV's format tag and bytes per sample
-    (1, 1): "PCM_U8",
-    (1, 2): "PCM_16",
-    (1, 3): "PCM_24",
-    (1, 4): "PCM_32",
-    (3, 4): "FLOAT",
-    (3, 8): "DOUBLE",
-    (6, 1): "ALAW",
-    (7, 1): "ULAW",
+_SAMPLE_BYTES = {
+    "PCM_U8": 1,
+    "PCM_16": 2,
+    "PCM_24": 3,
+    "PCM_32": 4,
+    "FLOAT": 4,
+    "DOUBLE": 8,
+    "ALAW": 1,
+    "ULAW": 1,
 }
 
 
@@ -44,8 +45,11 @@ class _Layout:
     rate: int
     channels: int = 1
     subtype: str = "PCM_16"
-    frame_bytes: int = 2
     stated_bytes: int = 0  # how much sound the header promises; 0 if it does not know
+
+    @property
+    def frame_bytes(self) -> int:
+        return self.channels * _SAMPLE_BYTES[self.subtype]
 
 
 @contextmanager
@@ -56,7 +60,7 @@ def open_stream(
     head = bytearray(stream.read(12))
     if head[:4] == b"RIFF" and head[8:] == b"WAVE":
         layout, sound = _wav_layout(stream, head), b""
-    elif _CONTAINER.match(head) or (rate is None and _is_mp3(stream, head)):
+    elif _CONTAINER.match(head) or (rate is None and _is_bare_mpeg(stream, head)):
         layout, sound = None, b""
     else:
         if rate is None and head:
@@ -64,19 +68,22 @@ def open_stream(
         layout, sound = _Layout(RATE if rate is None else rate), bytes(head)
     if layout:
         check_layout(name, layout.rate, layout.channels, channel)
-        yield Audio(layout.rate, _samples(_sound(stream, name, layout, sound), layout, channel))
+        yield Audio(layout.rate, _samples(_sound_bytes(stream, name, layout, sound), layout, channel))
         return
     with tempfile.TemporaryDirectory() as folder:
-        with (path := Path(folder, "sound.mp3" if head[:3] == b"ID3" else "sound")).open("wb") as copy:
-            copy.write(head)
-            shutil.copyfileobj(stream, copy)
+        try:
+            with (path := Path(folder, "sound")).open("wb") as copy:
+                copy.write(head)
+                shutil.copyfileobj(stream, copy)
+        except OSError as error:
+            raise InputError(name, None, f"cannot be copied to {folder}: {error.strerror}") from None
         with decode(path, name, channel) as audio:
             yield audio
 
 
-def _is_mp3(stream: io.BufferedIOBase, head: bytearray) -> bool:
-    """An MP3 without tags has only two telling bytes, which raw sound may start with by chance."""
-    if not MP3_FRAME.match(head):
+def _is_bare_mpeg(stream: io.BufferedIOBase, head: bytearray) -> bool:
+    """MP3 or AAC without tags has only two telling bytes, which raw sound may start with by chance."""
+    if not _MPEG_FRAME.match(head):
         return False
     head += stream.read(_READ_BYTES)
     return head.count(head[:2]) >= len(head) / 1500  # they open every frame, and none is longer than this
@@ -84,7 +91,6 @@ def _is_mp3(stream: io.BufferedIOBase, head: bytearray) -> bool:
 
 def _wav_layout(stream: io.BufferedIOBase, head: bytearray) -> _Layout | None:
     """Read up to the sound, adding to `head`. None if this WAV cannot be decoded piece by piece."""
-    form = b""
     while True:
         head += (label := stream.read(8))
         size = int.from_bytes(label[4:], "little")
@@ -92,22 +98,16 @@ def _wav_layout(stream: io.BufferedIOBase, head: bytearray) -> _Layout | None:
             break
         if len(label) < 8 or len(head) + size > _MAX_HEADER_BYTES:
             return None
-        head += (body := stream.read(size + size % 2))
-        if label[:4] == b"fmt ":
-            form = body
-    if len(form) < 16:
+        head += stream.read(size + size % 2)
+    try:
+        header = soundfile.info(io.BytesIO(head))
+    except soundfile.LibsndfileError:
         return None
-    tag, channels, rate, _, frame_bytes = struct.unpack_from("<HHIIH", form)
-    if tag == _EXTENSIBLE:
-        tag = int.from_bytes(form[24:26], "little")
-    if not 0 < channels <= 256 or frame_bytes % channels:
-        return None
-    subtype = _SUBTYPES.get((tag, frame_bytes // channels))
-    stated = size if size < UNKNOWN_LENGTH else 0
-    return _Layout(rate, channels, subtype, frame_bytes, stated) if subtype else None
+    layout = _Layout(header.samplerate, header.channels, header.subtype, size if size < UNKNOWN_LENGTH else 0)
+    return layout if header.subtype in _SAMPLE_BYTES else None
 
 
-def _sound(stream: io.BufferedIOBase, name: str, layout: _Layout, first: bytes) -> Iterator[bytes]:
+def _sound_bytes(stream: io.BufferedIOBase, name: str, layout: _Layout, first: bytes) -> Iterator[bytes]:
     """The bytes of sound. A writer that cannot seek often states too few, so only tags end them early."""
     yield first
     done = 0
@@ -125,19 +125,9 @@ def _sound(stream: io.BufferedIOBase, name: str, layout: _Layout, first: bytes) 
 
 
 def _samples(pieces: Iterator[bytes], layout: _Layout, channel: int | None) -> Iterator[Samples]:
-    data = b""
+    mixer, data = Mixer(channel), b""
     for piece in pieces:
         data += piece
         if whole := len(data) - len(data) % layout.frame_bytes:
-            yield _decoded(data[:whole], layout, channel)
+            yield mixer.mono_of_pcm(data[:whole], layout.channels, layout.subtype)
             data = data[whole:]
-
-
-def _decoded(data: bytes, layout: _Layout, channel: int | None) -> Samples:
-    if (layout.subtype, layout.channels) == ("PCM_16", 1):
-        return np.frombuffer(data, "<i2")
-    form = {"samplerate": layout.rate, "channels": layout.channels, "subtype": layout.subtype}
-    frames, _ = soundfile.read(
-        io.BytesIO(data), dtype="float32", always_2d=True, endian="LITTLE", format="RAW", **form
-    )
-    return mono(frames, channel)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Status = Literal["ok", "warning", "skipped", "failed"]
 Outcome = tuple[Status, str]
 
-_LIBRARIES = ("numpy", "onnxruntime", "soundfile", "soxr", "vosk")
+_LIBRARIES = ("av", "numpy", "onnxruntime", "soundfile", "soxr", "vosk")
 _EXTRAS = {"train": "hassil", "syntax": "stanza", "serve": "wyoming", "cluster": "distributed"}
 _SENTENCE = "show me flights from boston to denver"
 _MEANING = {"fromloc.city_name": "boston", "toloc.city_name": "denver"}
@@ -50,18 +50,18 @@ class _Skipped(Exception):
 def examine(
     models: list[str], asr_model: Path | None, device: str | None, download: bool
 ) -> Iterator[Finding]:
-    exam = _Exam(models, asr_model, device, download)
+    stages = _Checks(models, asr_model, device, download)
     checks: dict[str, Callable[[], Outcome]] = {
         "libraries": _libraries,
         "extras": _extras,
         "cache": _cache,
-        "bundles": exam.bundles,
-        "speech model": exam.speech_model,
-        "microphone": exam.microphone,
-        "input level": exam.level,
-        "text test": exam.text_test,
-        "noise test": exam.noise_test,
-        "speech test": exam.speech_test,
+        "bundles": stages.bundles,
+        "speech model": stages.speech_model,
+        "microphone": stages.microphone,
+        "input level": stages.level,
+        "text test": stages.text_test,
+        "noise test": stages.noise_test,
+        "speech test": stages.speech_test,
     }
     for name, check in checks.items():
         try:
@@ -70,9 +70,7 @@ def examine(
             yield Finding(name, "skipped", str(reason))
         except SluError as error:
             yield Finding(name, "failed", str(error))
-        except (
-            Exception
-        ) as error:  # a broken install can raise anything, and the other checks still tell much
+        except Exception as error:  # a broken install can raise anything
             yield Finding(name, "failed", f"{type(error).__name__}: {error}")
 
 
@@ -82,8 +80,6 @@ def _libraries() -> Outcome:
     for name in _LIBRARIES:
         import_module(name)
     found = ", ".join([f"Python {platform.python_version()}", *(f"{n} {version(n)}" for n in _LIBRARIES)])
-    if "MP3" not in import_module("soundfile").available_formats():
-        return "warning", f"{found}; this libsndfile is too old to read MP3"
     return "ok", found
 
 
@@ -106,7 +102,7 @@ def _cache() -> Outcome:
     return "ok", str(folder)
 
 
-class _Exam:
+class _Checks:
     """The checks that build on each other."""
 
     def __init__(self, models: list[str], asr_model: Path | None, device: str | None, download: bool) -> None:
@@ -159,17 +155,17 @@ class _Exam:
         from slu_stream.audio.level import SILENCE, clips, decibels
         from slu_stream.audio.microphone import MUTED, Microphone
 
-        pieces: list[Samples] = []
+        blocks: list[Samples] = []
         with closing(Microphone(self._device)) as microphone:
-            for piece in microphone.pieces(lambda: sum(map(len, pieces)) >= _LEVEL_SECONDS * RATE):
-                pieces.append(piece.samples)
-        loudest = max(map(decibels, pieces))
+            for block in microphone.blocks(lambda: sum(map(len, blocks)) >= _LEVEL_SECONDS * RATE):
+                blocks.append(block.samples)
+        loudest = max(map(decibels, blocks))
         heard = f"at most {loudest:.0f} dB in {_LEVEL_SECONDS} s"
         if loudest == SILENCE:
             return "warning", MUTED
         if loudest < _QUIET:
             return "warning", f"{heard}; if you were speaking, turn the input up"
-        if any(map(clips, pieces)):
+        if any(map(clips, blocks)):
             return "warning", f"{heard}, and clipping; turn the input down"
         return "ok", heard
 
@@ -177,11 +173,11 @@ class _Exam:
         """A flight request, or for any other bundle one of its own values as the answer to a question."""
         model = self._model
         if not self._names:
-            return _judged([model.understand(_SENTENCE)], _SENTENCE, _MEANING)
+            return _compare([model.understand(_SENTENCE)], _SENTENCE, _MEANING)
         for name, slot in model.slots.items():
             if slot.values and not slot.type:
                 value = slot.values[0].value
-                return _judged([model.understand(value, expect=name)], value, {name: value})
+                return _compare([model.understand(value, expect=name)], value, {name: value})
         raise _Skipped("this bundle lists no value to ask it about")
 
     def noise_test(self) -> Outcome:
@@ -209,7 +205,7 @@ class _Exam:
             path = Path(folder, "test.wav")
             words = ("-t", _SENTENCE) if command[0] == "flite" else (_SENTENCE,)
             subprocess.run([*command, path, *words], check=True, capture_output=True, timeout=60)
-            status, detail = _judged(frames_of_file(model, path), _SENTENCE, _MEANING)
+            status, detail = _compare(frames_of_file(model, path), _SENTENCE, _MEANING)
         return status, f"spoken by {command[0]}, {detail}"
 
     def _hearing_model(self) -> "Model":
@@ -218,7 +214,7 @@ class _Exam:
         return self._model
 
 
-def _judged(frames: "list[Frame]", said: str, meaning: dict[str, str]) -> Outcome:
+def _compare(frames: "list[Frame]", said: str, meaning: dict[str, str]) -> Outcome:
     found = {concept.name: concept.value for frame in frames for concept in frame.concepts}
     gave = ", ".join(f"{name} = {value}" for name, value in found.items()) or "no concept"
     return "ok" if found == meaning else "failed", f"{said!r} gave {gave}"

@@ -97,15 +97,15 @@ def _follow(
 
 def _sound(microphone: Microphone, listener: Listener, stop: Stop) -> Iterator[Samples]:
     silent: float | None = 0.0  # seconds, until there is any sound or the notice has been given
-    for piece in microphone.pieces(stop.asked):
-        if piece.lost:
+    for block in microphone.blocks(stop.asked):
+        if block.lost:
             listener.mark_lost()
         if silent is not None:
-            silent = None if piece.samples.any() else silent + len(piece.samples) / RATE
+            silent = None if block.samples.any() else silent + len(block.samples) / RATE
             if silent and silent > _MUTED_SECONDS:
                 say(MUTED)
                 silent = None
-        yield piece.samples
+        yield block.samples
 
 
 def _write(step: ChunkResult) -> None:

@@ -3,6 +3,7 @@ import os
 import sys
 from contextlib import suppress
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slu_stream.audio.files import open_audio, read_samples
+from slu_stream.audio.level import decibels
 from slu_stream.audio.streams import open_stream
 from slu_stream.errors import InputError
 
@@ -33,6 +35,18 @@ KINDS = [
 def encoded(sound=PCM, format="WAV", subtype=None, rate=16000):
     soundfile.write(file := io.BytesIO(), sound, rate, subtype, format=format)
     return file.getvalue()
+
+
+def muxed(folder, suffix, codec, sound=SWEEP, rate=16000, **options):
+    """As FFmpeg writes it."""
+    channels = np.atleast_2d(sound).astype(np.float32)
+    layout = "mono" if len(channels) == 1 else "stereo"
+    frame = av.AudioFrame.from_ndarray(channels, "fltp", layout)
+    frame.rate, frame.pts = 16000, 0
+    with av.open(path := folder / f"muxed{suffix}", "w", options=options) as file:
+        track = file.add_stream(codec, rate, layout=layout, bit_rate=12200 if suffix == ".amr" else 48000)
+        file.mux([*track.encode(frame), *track.encode()])
+    return path
 
 
 class Trickle(io.RawIOBase):
@@ -69,6 +83,96 @@ def test_a_file_and_a_pipe_give_the_sound_that_was_saved(saved, format, subtype)
     assert np.abs(samples / 32768 - soundfile.read(io.BytesIO(data))[0]).max() < 1e-4
     assert np.corrcoef(samples[: len(SWEEP)], SWEEP)[0, 1] > 0.99
     assert np.array_equal(piped(data)[1], samples)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec", "rate"),
+    [
+        (".m4a", "aac", 44100),
+        (".m4a", "alac", 16000),
+        (".mp4", "aac", 48000),
+        (".aac", "aac", 16000),
+        (".webm", "libopus", 48000),
+        (".wma", "wmav2", 16000),
+        (".amr", "libopencore_amrnb", 8000),
+    ],
+)
+def test_what_phones_and_browsers_record(tmp_path, suffix, codec, rate):
+    samples = read_samples(path := muxed(tmp_path, suffix, codec, rate=rate))
+    assert len(samples) == pytest.approx(len(SWEEP), abs=2100)
+    pitch = np.abs(np.fft.rfft(samples[46000:50000], 16000)).argmax()
+    assert pitch == pytest.approx(200 + 300 * 3, abs=60)
+    assert decibels(samples) == pytest.approx(decibels(PCM), abs=3)
+    piped_rate, piped_samples = piped(path.read_bytes())
+    assert len(piped_samples) / piped_rate == pytest.approx(len(samples) / 16000, abs=0.01)
+
+
+def test_one_side_of_an_m4a(tmp_path):
+    path = muxed(tmp_path, ".m4a", "alac", np.stack([0 * SWEEP, SWEEP]))
+    assert not read_samples(path, 0).any()
+    assert np.abs(read_samples(path, 1) - PCM).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec", "options", "cause"),
+    [
+        (".m4a", "aac", {"movflags": "faststart"}, "cut short at 2"),
+        (".m4a", "aac", {}, "header is damaged"),
+        (".webm", "libopus", {}, "cut short at 2"),
+    ],
+)
+def test_a_cut_container_says_so(tmp_path, suffix, codec, options, cause):
+    path = muxed(tmp_path, suffix, codec, **options)
+    os.truncate(path, int(path.stat().st_size * 0.45))
+    with pytest.raises(InputError, match=cause):
+        read_samples(path)
+
+
+def test_a_video_is_heard_if_it_has_sound(tmp_path):
+    for name in ("talk.mp4", "mute.mp4"):
+        with av.open(muxed(tmp_path, ".m4a", "aac")) as sound, av.open(tmp_path / name, "w") as file:
+            video = file.add_stream("mpeg4", 1, width=16, height=16)
+            track = file.add_stream("aac", 16000, layout="mono") if name == "talk.mp4" else None
+            for picture in [*(av.VideoFrame(16, 16, "yuv420p") for _ in range(9)), None]:
+                file.mux(video.encode(picture))
+            for frame in [*sound.decode(), None] if track else []:
+                file.mux(track.encode(frame))
+    assert len(read_samples(tmp_path / "talk.mp4")) == pytest.approx(len(SWEEP), abs=2100)
+    with pytest.raises(InputError, match="no sound track"):
+        read_samples(tmp_path / "mute.mp4")
+
+
+def test_a_playlist_is_not_followed(saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved(encoded(), "other.wav")
+    with pytest.raises(InputError, match="not audio"):
+        read_samples(saved(b"ffconcat version 1.0\nfile other.wav\n", "list.m4a"))
+
+
+def test_mp3s_that_were_joined_with_their_tags(saved):
+    one = b"ID3\3\0\0\0\0\0\x20" + bytes(32) + encoded(SWEEP, "MP3") + b"TAG" + bytes(125)
+    assert len(read_samples(saved(one, "a.mp3"))) == pytest.approx(len(SWEEP), abs=1200)
+    assert len(read_samples(saved(one * 2, "a.mp3"))) == pytest.approx(2 * len(SWEEP), abs=3000)
+
+
+def test_an_inverted_channel_cancels_nothing(saved):
+    data = encoded(np.stack([PCM, -PCM], axis=1))
+    assert np.array_equal(read_samples(saved(data)), PCM)
+    assert np.array_equal(piped(data)[1], PCM)
+
+
+@pytest.mark.parametrize("bits", [16, 24, 32])
+def test_floats_at_the_scale_of_integers(saved, bits):
+    faint_start = np.concatenate([PCM[:8000] // 2000, PCM])
+    assert np.array_equal(
+        read_samples(saved(encoded(faint_start * 2.0 ** (bits - 16), subtype="FLOAT"))), faint_start
+    )
+    assert np.array_equal(piped(encoded(PCM * 2.0 ** (bits - 16), subtype="FLOAT"))[1], PCM)
+
+
+def test_a_click_among_floats_leaves_their_scale_alone(saved):
+    sound = np.concatenate([[30000.0], PCM / 32768])
+    assert np.array_equal(read_samples(saved(encoded(sound, subtype="FLOAT")))[1:], PCM)
 
 
 def test_channels_are_mixed_or_picked(saved):
@@ -117,7 +221,7 @@ def test_an_mp3_without_a_length_is_read_to_its_end(saved, tags):
     data = tags + data[data.index(data[:2], data.index(b"Xing") + 150) :]
     assert len(read_samples(saved(data, "a.mp3"))) == len(piped(data)[1]) >= len(loud) + len(SWEEP)
     with open_audio(saved(data + data[len(tags) :] * 20, "a.mp3")) as audio:  # closed early, it does not hang
-        assert len(next(audio.chunks)) == 4000
+        assert len(next(audio.chunks))
 
 
 def test_tags_after_piped_sound_are_not_sound_but_more_sound_is():
@@ -161,7 +265,7 @@ def test_a_file_with_no_sound_is_no_fault(saved):
         (b"", "the file is empty"),
         (b"flights to boston\n", "not audio"),
         (encoded()[:20], "header is damaged"),
-        (b"\0\0\0\x20ftypM4A " + bytes(99), "M4A"),
+        (b"\0\0\0\x20ftypM4A " + bytes(99), "header is damaged"),
         (encoded(rate=100), "sample rate"),
     ],
     ids=["empty", "text", "header", "m4a", "rate"],

@@ -100,8 +100,8 @@ def picky(rate, block, device, channels, *arguments, real=sounddevice.RawInputSt
 sounddevice.RawInputStream = picky
 microphone, loud = Microphone(), []
 print(microphone.rate, flush=True)
-for piece in microphone.pieces(lambda: len(loud) >= 50):
-    loud += [piece.samples] * bool(piece.samples.any())
+for block in microphone.blocks(lambda: len(loud) >= 50):
+    loud += [block.samples] * bool(block.samples.any())
 print(numpy.abs(numpy.fft.rfft(numpy.concatenate(loud), 16000)).argmax())
 """
     with subprocess.Popen(
@@ -121,7 +121,7 @@ module._BACKLOG_SECONDS = 0.2
 microphone = module.Microphone()
 while not microphone._dropped:
     time.sleep(0.05)
-lost = [piece.lost for piece in itertools.islice(microphone.pieces(lambda: False), 30)]
+lost = [block.lost for block in itertools.islice(microphone.blocks(lambda: False), 30)]
 microphone.close()
 print(lost[0], any(lost))
 """
