@@ -1,6 +1,8 @@
 """Wholes from parts that are tagged apart: a month and a day, or an hour and a period of the day."""
 
+from collections.abc import Sequence
 from copy import deepcopy
+from typing import Any
 
 from slu_stream.languages import has_unheard
 from slu_stream.slots import Slot
@@ -60,22 +62,26 @@ def _whole(name: str, parts: list[Fill], utterance: Utterance, resolver: Resolve
         kind, phrase = "date", " ".join([part.text for part in ordered])
     prefer = next(filter(None, [part.slot.prefer for part in parts]), None)
     found = resolver.whole(kind, prefer, phrase, utterance.now)
-    span = (first.span[0], last.span[1])
-    if not found.recognised or (
-        first is not last and any(has_unheard(w.word) for w in utterance.words[slice(*span)])
-    ):
+    span, words = (first.span[0], last.span[1]), utterance.words[first.span[0] : last.span[1]]
+    if not found.recognised or (len(words) > 1 and has_unheard("".join([word.word for word in words]))):
         return None
-    value, readings = deepcopy(found[:2]) if isinstance(found.value, dict) else found[:2]
-    settled = {hour.value for hour in hours if not hour.readings}
-    left = [each for each in readings if kind == "range" and settled.issubset(each.values())]
-    if len(left) == 1:
-        value, readings = left[0], ()
-    if hours and all(hour.value and not hour.readings for hour in hours) and len(hours) <= 2:
-        value = hours[0].value if len(hours) == 1 else {"start": hours[0].value, "end": hours[1].value}
-        readings = ()
+    possible = (
+        _agreeing(hours, found.readings or (found.value,)) if hours else found.readings or (found.value,)
+    )
     text, mentions = " ".join([part.text for part in parts]), tuple([part.mentions[0] for part in parts])
     place = (span, first.start, last.end, mentions)
-    return Fill(name, _WHOLES[kind], text, *place, value, readings, found.fault, found.dated)
+    readings = tuple(possible) if len(possible) > 1 else ()
+    return Fill(name, _WHOLES[kind], text, *place, possible[0], readings, found.fault, found.dated)
+
+
+def _agreeing(hours: list[Fill], readings: Sequence[Any]) -> Sequence[Any]:
+    """The readings of a time, or of a range, that its settled hours leave."""
+    settled = [hour.value for hour in hours if hour.value and not hour.readings]
+    if len(hours) == 1:
+        return settled or readings
+    if len(settled) == len(hours) == 2:
+        return [{"start": settled[0], "end": settled[1]}]
+    return deepcopy([ends for ends in readings if ends and {*settled} <= {*ends.values()}] or readings)
 
 
 def _settle(part: Fill, whole: Fill) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from slu_stream.corpus import Span
 from slu_stream.labels import Mention
@@ -13,6 +14,11 @@ _REACH = 6  # words between a negation and a value that it may still be about
 _HOURS = ("period_of_day", "time", "when")
 
 
+@cache
+def _refusal(lang: str) -> re.Pattern[str]:
+    return re.compile(r"(?:\S+ ){0,3}?" + language(lang).cues.refusal)
+
+
 def negated_verb(tokens: Sequence[str], concepts: Sequence[Mention | Span], lang: str) -> str | None:
     """The verb that the sentence negates before any concept, if it does.
 
@@ -20,10 +26,9 @@ def negated_verb(tokens: Sequence[str], concepts: Sequence[Mention | Span], lang
     ['cancel', None]
     """
     opening = tokens[: concepts[0].start] if concepts else tokens
-    cues = language(lang).cues
-    if not (found := re.match(r"(?:\S+ ){0,3}?" + cues.refusal, " ".join(opening))):
+    if not (found := _refusal(lang).match(" ".join(opening))):
         return None
-    verb = found[found.lastindex or 0]
+    verb, cues = found[found.lastindex or 0], language(lang).cues
     return None if verb in cues.negatable or verb in cues.negatable_before else verb
 
 

@@ -152,8 +152,8 @@ def test_format_settles_doubt(write):
         read(path, "xml")
 
 
-def test_markers_are_not_words(write):
-    assert read(write("input", "[noise] to <unk> boston <sil>\n"))[0] == [("1", "to boston")]
+def test_noises_are_dropped_and_unheard_words_kept(write):
+    assert read(write("input", "[noise] to <unk> boston <sil>\n"))[0] == [("1", "to <unk> boston")]
 
 
 def test_decimal_commas_are_mended_outside_the_text(write):
