@@ -9,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import soundfile
 
 from slu_stream.audio.blocks import Samples, check_rate
@@ -39,9 +40,10 @@ def decode(path: Path, name: str, channel: int | None) -> AbstractContextManager
     with suppress(soundfile.LibsndfileError):
         # soundfile cannot encode a name that is not text.
         sound = soundfile.SoundFile(str(path) if os.name == "nt" else os.fsencode(path))
-        if sound.format != "MP3":  # libsndfile guesses an MP3's length, and stops at its guess
+        if sound.format != "MP3":
             return _by_libsndfile(sound, name, channel)
-        sound.close()
+        with sound:  # without an encoder's header, libsndfile guesses the length and stops at its guess
+            return _by_ffmpeg(path, name, channel, mp3_seconds=sound.frames / sound.samplerate)
     return _by_ffmpeg(path, name, channel)
 
 
@@ -84,18 +86,18 @@ def _by_libsndfile(sound: soundfile.SoundFile, name: str, channel: int | None) -
 
 
 @contextmanager
-def _by_ffmpeg(path: Path, name: str, channel: int | None) -> Iterator[Audio]:
+def _by_ffmpeg(path: Path, name: str, channel: int | None, mp3_seconds: float = 0) -> Iterator[Audio]:
     import av
 
     def chunks() -> Iterator[Samples]:
         mixer, to_floats, end = Mixer(channel), av.AudioResampler("flt", track.layout, rate), 0.0
         try:
             for packet in container.demux(track):
-                # Where MP3s were joined, the next one's tags spoil a packet.
-                with suppress(*[av.InvalidDataError] if bytes(packet).startswith((b"ID3", b"TAG")) else []):
-                    for frame in (each for coded in packet.decode() for each in to_floats.resample(coded)):
-                        end = max(end, frame.time or 0) + frame.samples / rate
-                        yield mixer.mono(frame.to_ndarray().reshape(frame.samples, -1))
+                if mp3_seconds and bytes(packet).startswith((b"ID3", b"TAG")):  # where two were joined
+                    continue
+                for frame in (each for coded in packet.decode() for each in to_floats.resample(coded)):
+                    end = max(end, frame.time or 0) + frame.samples / rate
+                    yield mixer.mono(np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1))
         except (av.FFmpegError, ValueError):
             raise cut_short(name, end, "damaged or cut short") from None
         if seconds and end < seconds - _CODEC_PADDING:
@@ -120,4 +122,6 @@ def _by_ffmpeg(path: Path, name: str, channel: int | None) -> Iterator[Audio]:
             check_layout(name, rate := track.rate, track.channels, channel)
             alone = (container.duration or 0) / av.time_base if len(container.streams) == 1 else None
             seconds = float(track.duration * track.time_base) if track.duration else alone
+            if mp3_seconds and track.start_time:  # the encoder's header gives its delay, and the length
+                seconds = mp3_seconds
             yield Audio(rate, chunks(), seconds)

@@ -34,7 +34,7 @@ _UNSETTLED = 1.0  # seconds
 _RUN_UP = 0.5  # seconds before a turn's first word that are decoded again with it
 _TRUSTED = 0.85
 _AUDIO_LOST = Doubt("audio_lost", None, "some of the turn's audio never arrived")
-_CUT_OFF = Doubt("cut_off", None, "this may be only a part of what the speaker said")
+CUT_OFF = Doubt("cut_off", None, "this may be only a part of what the speaker said")
 
 
 class Listener:
@@ -215,8 +215,8 @@ class Listener:
             frame = self._open_slots.revise(frame, rescorer)
         if self._turn.audio_lost or (amended and amended.audio_lost):
             frame = replace(frame.doubted(_AUDIO_LOST), audio_lost=True)
-        if self._turn.cut_off or (last and _CUT_OFF in last.frame.doubts):
-            frame = frame.doubted(_CUT_OFF)
+        if self._turn.cut_off or (last and CUT_OFF in last.frame.doubts):
+            frame = frame.doubted(CUT_OFF)
         return Final(replace(frame, amends=amended.id if amended else None), rescorer.context)
 
     def _resumed(self, within: float) -> Final | None:

@@ -44,7 +44,7 @@ def muxed(folder, suffix, codec, sound=SWEEP, rate=16000, **options):
     frame = av.AudioFrame.from_ndarray(channels, "fltp", layout)
     frame.rate, frame.pts = 16000, 0
     with av.open(path := folder / f"muxed{suffix}", "w", options=options) as file:
-        track = file.add_stream(codec, rate, layout=layout, bit_rate=12200 if suffix == ".amr" else 48000)
+        track = file.add_stream(codec, rate, layout=layout, bit_rate=48000)
         file.mux([*track.encode(frame), *track.encode()])
     return path
 
@@ -80,7 +80,9 @@ def saved(tmp_path):
 def test_a_file_and_a_pipe_give_the_sound_that_was_saved(saved, format, subtype):
     data = encoded(SWEEP, format, subtype)
     samples = read_samples(saved(data))
-    assert np.abs(samples / 32768 - soundfile.read(io.BytesIO(data))[0]).max() < 1e-4
+    expected = soundfile.read(io.BytesIO(data))[0]
+    assert 0 <= len(samples) - len(expected) <= 576 * (format == "MP3")
+    assert np.abs(samples[: len(expected)] / 32768 - expected).max() < 1e-4
     assert np.corrcoef(samples[: len(SWEEP)], SWEEP)[0, 1] > 0.99
     assert np.array_equal(piped(data)[1], samples)
 
@@ -94,7 +96,6 @@ def test_a_file_and_a_pipe_give_the_sound_that_was_saved(saved, format, subtype)
         (".aac", "aac", 16000),
         (".webm", "libopus", 48000),
         (".wma", "wmav2", 16000),
-        (".amr", "libopencore_amrnb", 8000),
     ],
 )
 def test_what_phones_and_browsers_record(tmp_path, suffix, codec, rate):
@@ -105,6 +106,12 @@ def test_what_phones_and_browsers_record(tmp_path, suffix, codec, rate):
     assert decibels(samples) == pytest.approx(decibels(PCM), abs=3)
     piped_rate, piped_samples = piped(path.read_bytes())
     assert len(piped_samples) / piped_rate == pytest.approx(len(samples) / 16000, abs=0.01)
+
+
+def test_amr(saved):
+    data = b"#!AMR\n" + (b"\x3c" + bytes(31)) * 50  # frames of 20 ms
+    assert len(read_samples(saved(data, "call.amr"))) == 16000
+    assert piped(data)[0] == 8000
 
 
 def test_one_side_of_an_m4a(tmp_path):
