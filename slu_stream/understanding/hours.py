@@ -51,7 +51,11 @@ def settle_hours(utterance: Utterance, meaning: Meaning, resolver: Resolver, usu
     claims = [_claim(period, times, utterance, meaning) for period in _periods(utterance, meaning, resolver)]
     for fill in list(bare):
         if own := [period for time, period in claims if time is fill and _may_share_whole(period, fill)]:
-            _keep(fill, [each for each in bare.pop(fill) if all(_is_in(each, period) for period in own)])
+            readings = bare.pop(fill)
+            if fitting := [each for each in readings if all(_is_in(each, period) for period in own)]:
+                _keep(fill, fitting)
+            else:  # the slot's range must not settle what the speaker's own words leave open
+                fill.readings = tuple(sorted(readings, key=lambda each: each != fill.value))
     for fill in (*bare, *reversed(bare)):
         if fill.readings and (near := _near_neighbour(fill, times)):
             _keep(fill, near)
@@ -128,7 +132,14 @@ def _claim(
     gaps = {fill: range(min(fill.end, period.end), max(fill.start, period.start)) for fill in times}
     nearest = min(times, key=lambda fill: sum(tokens[at] not in links for at in set(gaps[fill]) - in_days))
     gap = gaps[nearest]
-    is_other_clause = not cues.both.isdisjoint(tokens[gap.start : gap.stop])
+    tagged = {at for fill in meaning.fills for at in range(fill.start, fill.end)}
+    plain = [
+        token if at not in tagged and token not in cues.determiners else "" for at, token in enumerate(tokens)
+    ]
+    opens = links.issuperset(filter(None, plain[: period.start]))
+    has_verb = any(re.match(cues.infinitive, " ".join(plain[at : at + 2])) for at in gap)
+    # "Remind me tonight to call at six", unlike "tonight I want to eat at six".
+    is_other_clause = not cues.both.isdisjoint(plain[gap.start : gap.stop]) or (has_verb and not opens)
     is_other_day = len({day.start in gap for day in days}) > 1  # "monday morning to friday at six"
     return nearest, period._replace(name="") if is_other_clause or is_other_day else period
 

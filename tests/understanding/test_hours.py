@@ -40,6 +40,12 @@ ENGLISH = [
     ("at [six](at) for my evening class", [SIX]),
     ("for [one](nights) night at [six](at)", [SIX]),
     ("every morning and every evening at [six](at)", [SIX]),
+    ("remind me [tonight](day) to get up at [six](at)", [SIX]),
+    ("[tonight](day) i want to eat at [six](at)", ["18:00"]),
+    ("a cab [tonight](day) to the station at [six](at)", ["18:00"]),
+    ("go [tonight](day) to [boston](to.city) at [six](at)", ["18:00"]),
+    ("[tonight](day) at [two](open)", [{"02:00", "14:00"}]),
+    ("[tomorrow morning](day) at [twelve](open)", ["12:00"]),
     ("at [six](at) not in the morning", [SIX]),
     ("at [six](at) in the morning no in the evening", [SIX]),
     ("[tomorrow morning](day) no [friday](day) at [six](at)", [SIX]),
@@ -57,6 +63,7 @@ FRENCH = [
     ("à [six heures](at) de l'après-midi", ["18:00"]),
     ("[demain](day) après-midi à [cinq heures](at)", ["17:00"]),
     ("à [six heures](at)", [SIX]),
+    ("rappelle-moi [ce soir](day) de me lever à [six heures](at)", [SIX]),
     ("bonne soirée et réveille-moi à [six heures](at)", [SIX]),
 ]
 
