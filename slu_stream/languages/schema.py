@@ -76,6 +76,7 @@ class Cues(NamedTuple):
     but: frozenset[str]
     infinitive: str  # a pattern for a verb that a negation passes through, in the words up to the value
     before_period: tuple[Phrase, ...]  # show that a period of the day says when: "in the" morning
+    shifts: frozenset[str]  # beside a date, these make it another: "last" Friday
 
 
 class Phrases(NamedTuple):

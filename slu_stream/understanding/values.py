@@ -1,6 +1,6 @@
 """Mentions to fills: the words of each concept, and their value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 
 from slu_stream.labels import Mention
@@ -16,16 +16,16 @@ _MUTABLE = (dict, list)
 
 def resolved(utterance: Utterance, prediction: Prediction, resolver: Resolver) -> list[Fill]:
     """A fill for each mention, in the order spoken."""
-    mentions = enumerate(prediction.mentions)
-    if prediction.literal or triggers(utterance.lang).isdisjoint(utterance.tokens):
-        return [_fill(utterance, index, mention, resolver) for index, mention in mentions]
-    fills = [
-        _fill(utterance, index, part, resolver)
-        for index, mention in mentions
-        for part in _split_at_cues(utterance, mention, resolver)
-    ]
-    for fill in fills:
-        _take_own_negation(utterance, fill, resolver)
+    mentions: Iterable[tuple[int, Mention]] = enumerate(prediction.mentions)
+    has_cue = not prediction.literal and not triggers(utterance.lang).isdisjoint(utterance.tokens)
+    if has_cue:
+        mentions = [(at, part) for at, each in mentions for part in _split_at_cues(utterance, each, resolver)]
+    fills = [_fill(utterance, index, mention, resolver) for index, mention in mentions]
+    for fill in () if prediction.literal else fills:
+        if has_cue:
+            _take_own_negation(utterance, fill, resolver)
+        if fill.slot.type in ("date", "date_or_range") and not fill.slot.part_of:
+            _take_own_shift(utterance, fill, fills, resolver)
     return fills
 
 
@@ -61,3 +61,25 @@ def _take_own_negation(utterance: Utterance, fill: Fill, resolver: Resolver) -> 
         value = resolver.listing(fill.name).exactly(utterance.tokens[fill.start - 1 : fill.end])
         if value is not None:
             fill.value, fill.start, fill.fault = value, fill.start - 1, None
+
+
+def _take_own_shift(utterance: Utterance, fill: Fill, fills: list[Fill], resolver: Resolver) -> None:
+    """ "Last Friday" is not Friday, even if the tagger left "last" out."""
+    tokens, words = utterance.tokens, language(utterance.lang)
+    if words.cues.shifts.isdisjoint(tokens):
+        return
+    stretches = [(fill.start - count, fill.end) for count in (2, 1)]
+    stretches += [
+        (fill.start, fill.end + count)
+        for count in ((4, 3, 2, 1) if words.values.adjectives_follow else (3, 2))
+    ]
+    for start, end in stretches:
+        added = [*tokens[start : fill.start], *tokens[fill.end : end]]
+        if start < 0 or end > len(tokens) or words.cues.shifts.isdisjoint(added):
+            continue
+        if not any(other is not fill and other.start < end and start < other.end for other in fills):
+            found = resolver.resolve(fill.name, " ".join(tokens[start:end]), utterance.now)
+            if found.value not in (None, fill.value):
+                fill.value, fill.readings, fill.fault, fill.dated = deepcopy(found[:4])
+                fill.start, fill.end = start, end
+                return

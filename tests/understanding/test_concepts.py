@@ -56,6 +56,22 @@ def test_values_and_their_doubts(mean, marked, value, doubts):
     assert (values_of(meaning.concepts), tuple(meaning.doubts)) == ([value], doubts)
 
 
+@pytest.mark.parametrize(
+    ("marked", "lang", "day"),
+    [
+        ("last [friday](day)", "en", "2027-01-01"),
+        ("[friday](day) next week", "en", "2027-01-15"),
+        ("[friday](day) last time", "en", "2027-01-08"),
+        ("the day after [tomorrow](day)", "en", "2027-01-06"),
+        ("[vendredi](day) dernier", "fr", "2027-01-01"),
+        ("[vendredi](day) de la semaine prochaine", "fr", "2027-01-15"),
+        ("après [demain](day)", "fr", "2027-01-06"),
+    ],
+)
+def test_a_date_takes_in_the_untagged_words_that_shift_it(mean, marked, lang, day):
+    assert values_of(mean(marked, lang).concepts) == [day]
+
+
 def test_a_bare_hour_has_two_readings(mean):
     assert mean("at [seven](at)").concepts[0].readings == ("07:00", "19:00")
 

@@ -67,4 +67,5 @@ CUES = Cues(
     but=word_set("but besides"),
     infinitive=r"\bto \S+",
     before_period=phrase_list("in the, at, this, that, every, each, early, late, o'clock, during the"),
+    shifts=word_set("next last previous past after before since"),
 )

@@ -57,4 +57,5 @@ CUES = Cues(
     but=word_set("hors"),
     infinitive=r"^(?:d[e'] )?\S+(?:er|ir|[dit]re)\b",
     before_period=phrase_list("du, le, la, l', au, en, ce, cet, cette, chaque, les, heures, heure, de"),
+    shifts=word_set("prochain prochaine dernier dernière passé passée après avant depuis"),
 )
