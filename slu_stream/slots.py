@@ -1,9 +1,13 @@
 """What a domain declares about its slots, and what an application knows about a turn."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, tzinfo
 from typing import Any, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from slu_stream.errors import SluError
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,3 +63,18 @@ class Context:
         if self.now.tzinfo is None:
             return self.now.replace(tzinfo=self.timezone)
         return self.now.astimezone(self.timezone)
+
+
+def read_moment(name: str, text: str) -> datetime:
+    """A context's `now`, from the option or key with this name."""
+    with suppress(ValueError):
+        if 1900 < (moment := datetime.fromisoformat(text)).year < 3000:
+            return moment
+    raise SluError(f"{name}: {text[:40]!r} is not a date or time such as 2027-01-08T09:00")
+
+
+def read_zone(name: str, text: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(text)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise SluError(f"{name}: {text[:40]!r} is not a time zone such as Europe/Paris") from None

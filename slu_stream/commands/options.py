@@ -1,14 +1,11 @@
 """Options that several commands share."""
 
-from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from typing import Annotated
 
 import typer
 
-from slu_stream.errors import SluError
-from slu_stream.slots import Context
+from slu_stream.slots import Context, read_moment, read_zone
 
 Models = Annotated[
     list[str] | None,
@@ -61,18 +58,7 @@ Expect = Annotated[
 
 def context(now: str | None, timezone: str | None, expect: str | None, *, live: bool) -> Context:
     """The turn's context from its options. Only live audio is taken to be spoken at this moment."""
-    moment: datetime | Literal["clock"] | None
-    if now is None:
-        moment = "clock" if live else None
-    elif now == "now":
-        moment = "clock"
-    else:
-        try:
-            moment = datetime.fromisoformat(now)
-        except ValueError:
-            raise SluError(f"--now: {now!r} is not a date or time such as 2027-01-08T09:00") from None
-    try:
-        zone = ZoneInfo(timezone) if timezone else None
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise SluError(f"--timezone: {timezone!r} is not a time zone such as Europe/Paris") from None
-    return Context(moment, zone, expect)
+    zone = read_zone("--timezone", timezone) if timezone else None
+    if now == "now" or (now is None and live):
+        return Context("clock", zone, expect)
+    return Context(None if now is None else read_moment("--now", now), zone, expect)

@@ -1,13 +1,15 @@
 """One WebSocket client's audio, and the replies that vosk-server's protocol gives for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 from uuid import uuid4
+
+from msgspec.structs import replace
 
 from slu_stream.frames import Event, Frame, Signal, Word
 from slu_stream.model import Model
 from slu_stream.server.messages import Config
-from slu_stream.server.settings import Settings
+from slu_stream.server.settings import MAX_ALTERNATIVES, Settings
 from slu_stream.slots import Context
 from slu_stream.streaming.amending import settled
 from slu_stream.streaming.listener import Listener
@@ -19,7 +21,6 @@ class Call:
     def __init__(self, model: Model, settings: Settings) -> None:
         self._model, self._pauses, self._context = model, settings.pauses, settings.context
         self.config = Config(settings.sample_rate)
-        self.words = True
         self._listener: Listener | None = None
         self._speaking = False
         self._partial: Frame | None = None
@@ -37,10 +38,16 @@ class Call:
         return bool(self._finals)
 
     def configure(self, config: Config) -> None:
-        """A change ends the open turn, and starts a new source with its own ids and clock."""
-        if config != self.config:
-            self.flush()
-            self.config, self._listener = config, None
+        """A change to how it listens cuts the open turn off, and starts a new source with its own clock."""
+        config = replace(
+            config,
+            phrase_list=config.phrase_list or None,
+            max_alternatives=min(config.max_alternatives, MAX_ALTERNATIVES),
+        )
+        if config != replace(self.config, words=config.words):
+            self.cut_off()
+            self._listener = None
+        self.config = config
 
     def set_context(self, context: Context) -> None:
         self._model.check(context)
@@ -54,14 +61,22 @@ class Call:
             source=uuid4().hex[:12],
             context=self._context,
             pauses=self._pauses,
-            alternatives=self.config.alternatives,
-            phrases=self.config.phrases,
+            alternatives=self.config.max_alternatives,
+            phrases=self.config.phrase_list or (),
         )
         self._gather(self._listener, self._listener.feed(pcm))
 
     def flush(self) -> None:
+        """The client says that the turn is over."""
+        self._end_turn(Listener.flush)
+
+    def cut_off(self) -> None:
+        """The turn ends here, whether or not the speaker has finished."""
+        self._end_turn(Listener.cut_off)
+
+    def _end_turn(self, end: Callable[[Listener], list[Event]]) -> None:
         if self._listener:
-            self._gather(self._listener, self._listener.flush())
+            self._gather(self._listener, end(self._listener))
         self._speaking, self._partial = False, None
 
     def _gather(self, listener: Listener, events: list[Event]) -> None:
@@ -91,9 +106,9 @@ class Call:
         finals, self._finals = self._finals, []
         words = [word for frame in settled(finals) for word in self._unsent(frame)]
         frames = [frame.to_dict() for frame in finals]
-        reply = {**self._reading(words), "frame": frames[-1] if frames else None, "frames": frames}
-        if self.config.alternatives:
-            reply["alternatives"] = self._n_best(words)[: self.config.alternatives]
+        reply = {**self._vosk_result(words), "frame": frames[-1] if frames else None, "frames": frames}
+        if self.config.max_alternatives:
+            reply["alternatives"] = self._n_best(words)[: self.config.max_alternatives]
         self._alternatives = ()
         if finals:
             self._sent = finals[-1].source, max(finals[-1].end or 0, self._sent_until(finals[-1]))
@@ -104,10 +119,10 @@ class Call:
         start = min((words[0].start or 0 for words, _ in self._alternatives if words), default=0)
         earlier = [word for word in chosen if _before(word, start)]  # the list is of the last stretch alone
         best = max((score for _, score in self._alternatives), default=0.0)
-        entries = {_text(chosen): {**self._reading(chosen), "confidence": best}}
+        entries = {_text(chosen): {**self._vosk_result(chosen), "confidence": best}}
         for words, score in self._alternatives:
-            reading = self._reading([*earlier, *words])
-            entries.setdefault(reading["text"], {**reading, "confidence": score})
+            entry = self._vosk_result([*earlier, *words])
+            entries.setdefault(entry["text"], {**entry, "confidence": score})
         return list(entries.values())
 
     def _sent_until(self, frame: Frame) -> float:
@@ -119,8 +134,8 @@ class Call:
         until = self._sent_until(frame)
         return [word for word in frame.words if not _before(word, until)]
 
-    def _reading(self, words: Sequence[Word]) -> dict[str, Any]:
-        if not (self.words and words):
+    def _vosk_result(self, words: Sequence[Word]) -> dict[str, Any]:
+        if not (self.config.words and words):
             return {"text": _text(words)}
         result = [{"conf": w.confidence, "end": w.end, "start": w.start, "word": w.word} for w in words]
         return {"result": result, "text": _text(words)}

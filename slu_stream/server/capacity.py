@@ -16,10 +16,10 @@ from slu_stream.server.settings import CALLS_PER_CORE, CONNECTIONS_PER_CALL, Set
 
 T = TypeVar("T")
 
-QUIET = 10.0  # seconds without a message, after which a connection no longer counts as a call
+QUIET_SECONDS = 10.0  # seconds without a message, after which a connection no longer counts as a call
 LAST_WAIT = 2.0  # seconds that a stopping server waits for a client's next message
 MAX_LOAD = 0.9
-_UNNOTICED = 1.0  # seconds that a turn can be under way before its first word is recognised
+_FIRST_WORD_LAG = 1.0  # seconds that a turn can be under way before its first word is recognised
 _LOAD_MEMORY = 3.0  # seconds
 _CATCH_UP = 5.0  # seconds of audio that a call which stalled may send at once, and still be live
 _SLICE = 0.25  # seconds of audio in one job, so that a large message holds no thread for long
@@ -72,41 +72,41 @@ class Capacity:
         self.settings = settings
         self.workers = Workers(settings.threads)
         self.max_calls = settings.max_calls or CALLS_PER_CORE * settings.threads
-        self.lines: set[CallSlot] = set()
+        self.shares: set[CallShare] = set()
         self.stopped: float | None = None  # when the server was told to stop
 
     def calls(self) -> int:
-        lately = time.monotonic() - QUIET
-        return sum(line.heard > lately for line in self.lines)
+        lately = time.monotonic() - QUIET_SECONDS
+        return sum(share.last_message > lately for share in self.shares)
 
     def status(self) -> str:
         """`ok` if a new call would be let in, else `full` or `stopping`."""
         if self.stopped is not None:
             return "stopping"
-        crowded = self.calls() >= self.max_calls or len(self.lines) >= CONNECTIONS_PER_CALL * self.max_calls
+        crowded = self.calls() >= self.max_calls or len(self.shares) >= CONNECTIONS_PER_CALL * self.max_calls
         return "full" if crowded or self.workers.load() > MAX_LOAD else "ok"
 
     @contextmanager
-    def line(self) -> Iterator["CallSlot"]:
-        line = CallSlot(self)
-        self.lines.add(line)
+    def admit(self) -> Iterator["CallShare"]:
+        share = CallShare(self)
+        self.shares.add(share)
         try:
-            yield line
+            yield share
         finally:
-            self.lines.remove(line)
+            self.shares.remove(share)
 
     def stop(self) -> None:
         self.stopped = time.monotonic()
-        for line in self.lines:
-            line.hurry()
+        for share in self.shares:
+            share.shorten_wait()
 
 
-class CallSlot:
+class CallShare:
     """One connection's share of the server."""
 
     def __init__(self, capacity: Capacity) -> None:
         self._capacity = capacity
-        self.heard = self._due = time.monotonic()
+        self.last_message = self._due = time.monotonic()
         self._timer: asyncio.Timeout | None = None
 
     @property
@@ -115,7 +115,7 @@ class CallSlot:
 
     def must_end(self, in_turn: bool) -> bool:
         stopped, grace = self._capacity.stopped, self._capacity.settings.grace
-        allowed = grace if in_turn else min(grace, _UNNOTICED)
+        allowed = grace if in_turn else min(grace, _FIRST_WORD_LAG)
         return stopped is not None and time.monotonic() > stopped + allowed
 
     async def wait(self, client: Awaitable[T]) -> T:
@@ -127,14 +127,14 @@ class CallSlot:
         finally:
             self._timer = None
 
-    def hurry(self) -> None:
+    def shorten_wait(self) -> None:
         if self._timer and not self._timer.expired():
             self._timer.reschedule(asyncio.get_running_loop().time() + LAST_WAIT)
 
     async def work(self, job: Callable[[], T], seconds: float = _SLICE) -> T:
-        """Run a job on a worker. It puts this line's next job back by `seconds`."""
-        self.heard = time.monotonic()
-        due = max(self._due, self.heard - _CATCH_UP)
+        """Run a job on a worker. It puts this call's next job back by `seconds`."""
+        self.last_message = time.monotonic()
+        due = max(self._due, self.last_message - _CATCH_UP)
         self._due = due + seconds
         return await asyncio.wrap_future(self._capacity.workers.submit(due, job))
 

@@ -1,98 +1,86 @@
-"""What clients ask for, checked before any of it reaches a listener."""
+"""What clients may send, checked before any of it reaches a listener."""
 
 import logging
-import reprlib
 import traceback
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from dataclasses import replace
+from typing import Annotated, Any, TypeVar
 
-from slu_stream.audio.blocks import check_rate
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from slu_stream.audio.blocks import MAX_RATE, MIN_RATE
 from slu_stream.errors import SluError
-from slu_stream.server.settings import MAX_ALTERNATIVES, MAX_PHRASE_LENGTH, MAX_PHRASES
-from slu_stream.slots import Context
+from slu_stream.server.settings import MAX_PHRASE_LENGTH, MAX_PHRASES
+from slu_stream.slots import Context, read_moment, read_zone
 
-CONTEXT_KEYS = ("now", "timezone", "expect", "values")
+T = TypeVar("T")
+Phrases = Annotated[
+    tuple[Annotated[str, Meta(max_length=MAX_PHRASE_LENGTH)], ...], Meta(max_length=MAX_PHRASES)
+]
 
 log = logging.getLogger("slu_stream")
 
 
-@dataclass(frozen=True, slots=True)
-class Config:
-    """The part of vosk-server's `config` that a listener is made with."""
+class ContextFields(Struct):
+    """Wyoming's clients keep keys of their own beside these."""
 
-    sample_rate: float
-    phrases: tuple[str, ...] = ()
-    alternatives: int = 0
+    now: str | UnsetType | None = UNSET
+    timezone: str | None = None
+    expect: str | UnsetType | None = UNSET
+    values: dict[str, Phrases | None] | None = None
 
-    def updated(self, fields: Mapping[str, Any]) -> "Config":
-        """Keys that mean nothing here, such as `model`, are passed over as vosk-server does."""
-        sample_rate = _number(fields, "sample_rate", self.sample_rate)
-        check_rate(sample_rate)
-        alternatives = _number(fields, "max_alternatives", self.alternatives)
-        phrases = read_phrases("phrase_list", fields.get("phrase_list", self.phrases))
-        return Config(sample_rate, phrases, int(min(alternatives, MAX_ALTERNATIVES)))
+    def over(self, usual: Context) -> Context:
+        """What the client leaves out is as in `usual`."""
+        values = {slot: texts or () for slot, texts in (self.values or {}).items()}
+        if sum(map(len, values.values())) > MAX_PHRASES:
+            raise SluError(f"a context may have {MAX_PHRASES} values at most")
+        if self.now is not UNSET:
+            usual = replace(usual, now=None if self.now is None else read_moment("now", self.now))
+        return replace(
+            usual,
+            timezone=usual.timezone if self.timezone is None else read_zone("timezone", self.timezone),
+            expect=usual.expect if self.expect is UNSET else self.expect,
+            values=values or usual.values,
+        )
 
 
-def _number(fields: Mapping[str, Any], key: str, default: float) -> float:
+class OnlyContextFields(ContextFields, forbid_unknown_fields=True):
+    pass
+
+
+class Config(Struct, frozen=True):
+    """vosk-server's `config`. Keys that mean nothing here, such as `model`, are passed over as it does."""
+
+    sample_rate: Annotated[float, Meta(ge=MIN_RATE, le=MAX_RATE)]
+    phrase_list: Phrases | None = None
+    max_alternatives: Annotated[int, Meta(ge=0)] = 0
+    words: bool | None = True
+
+
+class AudioFormat(Struct):
+    rate: Annotated[int, Meta(ge=MIN_RATE, le=MAX_RATE)]
+    width: Annotated[int, Meta(ge=1, le=4)]
+    channels: Annotated[int, Meta(ge=1, le=16)]
+
+
+class TranscribeRequest(Struct):
+    language: str | None = None
+    context: dict[str, Any] | None = None
+    transcript_names: list[str] | None = None
+    transcript_terms: list[str] | None = None
+
+
+class RecognizeRequest(Struct):
+    text: str
+    context: dict[str, Any] | None = None
+
+
+def read(name: str, given: Any, shape: type[T]) -> T:
+    """Parsed JSON as `shape`, where null is an empty object."""
     try:
-        if (number := float(fields.get(key, default))) >= 0:
-            return number
-    except (TypeError, ValueError):
-        pass
-    raise SluError(f"{key} must be a number, 0 or more, not {reprlib.repr(fields[key])}")
-
-
-def read_object(name: str, given: Any) -> dict[str, Any]:
-    if not isinstance(given, dict | None):
-        raise SluError(f"{name} must be a JSON object, not {reprlib.repr(given)}")
-    return given or {}
-
-
-def read_texts(name: str, given: Any) -> tuple[str, ...]:
-    if not isinstance(given, list | tuple | None) or not all(isinstance(text, str) for text in given or ()):
-        raise SluError(f"{name} must be a list of strings")
-    return tuple(given or ())
-
-
-def read_phrases(name: str, given: Any) -> tuple[str, ...]:
-    phrases = read_texts(name, given)
-    if len(phrases) > MAX_PHRASES or any(len(phrase) > MAX_PHRASE_LENGTH for phrase in phrases):
-        raise SluError(f"{name} may have {MAX_PHRASES} entries of {MAX_PHRASE_LENGTH} characters at most")
-    return phrases
-
-
-def read_context(fields: Mapping[str, Any], usual: Context) -> Context:
-    """A turn's context. What the client leaves out is as in `usual`."""
-    given = read_object("values", fields.get("values"))
-    values = {slot: read_texts(f"the values of {reprlib.repr(slot)}", texts) for slot, texts in given.items()}
-    read_phrases("values", [text for texts in values.values() for text in texts])
-    context = replace(usual, expect=fields.get("expect", usual.expect), values=values or usual.values)
-    if not isinstance(context.expect, str | None):
-        raise SluError("expect must be a slot's name, or null")
-    if "now" in fields:
-        context = replace(context, now=None if fields["now"] is None else _moment(fields["now"]))
-    if fields.get("timezone") is not None:
-        context = replace(context, timezone=_zone(fields["timezone"]))
-    return context
-
-
-def _moment(text: Any) -> datetime:
-    try:
-        if 1900 < (moment := datetime.fromisoformat(text)).year < 3000:
-            return moment
-    except (TypeError, ValueError):
-        pass
-    raise SluError(f"now must be a date or time such as 2027-01-08T09:00, not {reprlib.repr(text)}")
-
-
-def _zone(name: Any) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, TypeError, ValueError, OSError):
-        raise SluError(f"timezone must be a name such as Europe/Paris, not {reprlib.repr(name)}") from None
+        return msgspec.convert({} if given is None else given, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise SluError(f"{name}: {str(error)[:200]}") from None
 
 
 def explain(error: Exception) -> str:

@@ -60,7 +60,7 @@ async def _serve(model: Model, settings: Settings) -> None:
         await stop.wait()
         capacity.stop()
         log.info("stopping once the open turns are finished")
-        while capacity.lines:
+        while capacity.shares:
             await asyncio.sleep(0.05)
 
 

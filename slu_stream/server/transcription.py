@@ -3,55 +3,52 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-from wyoming.audio import AudioChunk, AudioChunkConverter
-
-from slu_stream.audio.blocks import check_rate, to_int16
+from slu_stream.audio.mixing import Mixer
+from slu_stream.batch import merged
 from slu_stream.errors import SluError
-from slu_stream.frames import Event, Frame, Hypothesis
+from slu_stream.frames import Event, Frame
 from slu_stream.model import Model
-from slu_stream.server.messages import read_context, read_object, read_texts
+from slu_stream.server.messages import AudioFormat, ContextFields, TranscribeRequest, read
 from slu_stream.server.settings import MAX_PHRASE_LENGTH, MAX_PHRASES, MAX_UTTERANCE, Settings
 from slu_stream.streaming.amending import settled
-from slu_stream.streaming.listener import Listener
+from slu_stream.streaming.listener import CUT_OFF, Listener
+
+_SUBTYPES = {1: "PCM_U8", 2: "PCM_16", 3: "PCM_24", 4: "PCM_32"}  # by width
 
 
 class Transcription:
     """Wyoming's client decides where the utterance ends, so all the turns in it become one frame."""
 
-    def __init__(self, model: Model, settings: Settings, request: Mapping[str, Any]) -> None:
-        language = str(request.get("language") or model.language)
+    def __init__(self, model: Model, settings: Settings, fields: Mapping[str, Any]) -> None:
+        request = read("transcribe", fields, TranscribeRequest)
+        language = request.language or model.language
         if language.lower().replace("_", "-").partition("-")[0] != model.language:
             raise SluError(f"this server's language is {model.language}, not {language[:20]!r}")
         self._model, self._pauses = model, settings.pauses
-        self.fields = read_object("context", request.get("context"))
-        self._context = read_context(self.fields, settings.context)
+        self.client_context = request.context or {}
+        self._context = read("context", request.context, ContextFields).over(settings.context)
         model.check(self._context)
-        keys = ("transcript_names", "transcript_terms")  # only hints, so what is over the limits is left out
-        hints = [hint for key in keys for hint in read_texts(key, request.get(key))]
+        # These are only hints, so what is over the limits is left out.
+        hints = [*(request.transcript_names or ()), *(request.transcript_terms or ())]
         self._phrases = [hint for hint in hints if len(hint) <= MAX_PHRASE_LENGTH][:MAX_PHRASES]
+        self._mixer = Mixer()
         self._listener: Listener | None = None
         self._events: list[Event] = []
         self.rate = 0
-        self._seconds = 0.0
+        self._samples = 0
 
     def pcm_of(self, fields: Mapping[str, Any], audio: bytes) -> bytes:
         """An `audio-chunk` as 16-bit mono."""
-        rate, width, channels = (fields.get(key) for key in ("rate", "width", "channels"))
-        if not (isinstance(rate, int) and isinstance(width, int) and isinstance(channels, int)):
-            raise SluError("an audio-chunk needs a whole rate, width and channels")
-        check_rate(rate)
-        if not (1 <= width <= 4 and 1 <= channels <= 16) or len(audio) % (width * channels):
-            raise SluError("an audio-chunk must hold whole samples of 1 to 4 bytes, in 1 to 16 channels")
-        if self.rate not in (0, rate):
-            raise SluError(f"the rate changed from {self.rate} to {rate} within one stream")
-        chunk = AudioChunkConverter(width=2).convert(AudioChunk(rate, width, channels, audio))
-        self.rate, self._seconds = rate, self._seconds + chunk.seconds
-        if self._seconds > MAX_UTTERANCE:
+        chunk = read("audio-chunk", fields, AudioFormat)
+        if len(audio) % (chunk.width * chunk.channels):
+            raise SluError("an audio-chunk must hold whole samples")
+        if self.rate not in (0, chunk.rate):
+            raise SluError(f"the rate changed from {self.rate} to {chunk.rate} within one stream")
+        samples = self._mixer.mono_of_pcm(audio, chunk.channels, _SUBTYPES[chunk.width])
+        self.rate, self._samples = chunk.rate, self._samples + len(samples)
+        if self._samples > MAX_UTTERANCE * self.rate:
             raise SluError(f"one transcription may have {MAX_UTTERANCE} seconds of audio at most")
-        if channels == 1:
-            return chunk.audio
-        return to_int16(np.frombuffer(chunk.audio, "<i2").reshape(-1, channels).mean(axis=1)).tobytes()
+        return samples.tobytes()
 
     def feed(self, pcm: bytes) -> None:
         self._listener = self._listener or self._model.listen(
@@ -59,10 +56,8 @@ class Transcription:
         )
         self._events += self._listener.feed(pcm)
 
-    def finish(self) -> Frame:
+    def finish(self, cut_off: bool = False) -> Frame:
+        """With `cut_off`, the client has not ended the utterance, so even a pause proves nothing."""
         events = self._events + self._listener.flush() if self._listener else []
-        turns = [frame for frame in settled(events) if frame.words]
-        if len(turns) == 1:
-            return turns[0]
-        words = tuple(word for frame in turns for word in frame.words)
-        return self._model.understand(Hypothesis(words), self._context)
+        frame = merged(self._model, list(settled(events)), "1", self._context)
+        return frame.doubted(CUT_OFF) if cut_off and CUT_OFF not in frame.doubts else frame

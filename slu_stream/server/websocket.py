@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import socket
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 import orjson
+from msgspec.structs import asdict
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
@@ -17,11 +19,12 @@ from slu_stream.errors import SluError
 from slu_stream.model import Model
 from slu_stream.server.access import has_token, origin_allowed
 from slu_stream.server.call import Call
-from slu_stream.server.capacity import LAST_WAIT, CallSlot, Capacity
-from slu_stream.server.messages import CONTEXT_KEYS, explain, read_context, read_object
+from slu_stream.server.capacity import LAST_WAIT, CallShare, Capacity
+from slu_stream.server.messages import Config, OnlyContextFields, explain, read
 from slu_stream.server.settings import MAX_MESSAGE
 
-_UNHEARD = logging.Logger(__name__, logging.CRITICAL)  # the library's own log can quote messages and tokens
+_MUTED_LOG = logging.Logger(__name__, logging.CRITICAL)  # the library's own log can quote messages and tokens
+_MAX_READ = 8 * MAX_MESSAGE  # past this the library closes by itself, and no last frame can be sent
 
 
 async def start(model: Model, capacity: Capacity) -> Server:
@@ -29,25 +32,26 @@ async def start(model: Model, capacity: Capacity) -> Server:
         if (status := capacity.status()) != "ok":  # it filled up during the handshake
             await connection.close(CloseCode.TRY_AGAIN_LATER, status)
             return
-        with capacity.line() as line:
-            await _Conversation(model, capacity, connection, line).run()
+        connection.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        with capacity.admit() as share:
+            await _Conversation(model, capacity, connection, share).run()
 
     return await serve(
         handle,
         capacity.settings.host,
         capacity.settings.port,
-        process_request=partial(_screen, capacity),
+        process_request=partial(_answer_or_admit, capacity),
         compression=None,
-        ping_interval=None,  # older Asterisk takes a ping for an error; the idle limit finds dead clients
+        ping_interval=None,  # older Asterisk takes a ping for an error; TCP's keepalive finds dead clients
         close_timeout=LAST_WAIT,
-        max_size=MAX_MESSAGE,
-        max_queue=4,
+        max_size=_MAX_READ,
+        max_queue=1,
         server_header=None,
-        logger=_UNHEARD,
+        logger=_MUTED_LOG,
     )
 
 
-def _screen(capacity: Capacity, connection: ServerConnection, request: Request) -> Response | None:
+def _answer_or_admit(capacity: Capacity, connection: ServerConnection, request: Request) -> Response | None:
     settings, status = capacity.settings, capacity.status()
     if request.path.partition("?")[0] == "/health":
         report = {"status": status, "calls": capacity.calls(), "max_calls": capacity.max_calls}
@@ -69,16 +73,18 @@ def _screen(capacity: Capacity, connection: ServerConnection, request: Request) 
 
 class _Conversation:
     def __init__(
-        self, model: Model, capacity: Capacity, connection: ServerConnection, line: CallSlot
+        self, model: Model, capacity: Capacity, connection: ServerConnection, share: CallShare
     ) -> None:
-        self._settings, self._connection, self._line = capacity.settings, connection, line
+        self._settings, self._connection, self._share = capacity.settings, connection, share
         self._call = Call(model, self._settings)
+        offered = connection.request.headers.get_all("Sec-WebSocket-Protocol") if connection.request else []
+        self._is_asterisk = offered == ["ws"]
 
     async def run(self) -> None:
         with suppress(ConnectionClosed, TimeoutError):
             code, error = await self._converse()
-            if code != CloseCode.INTERNAL_ERROR:
-                await self._line.work(self._call.flush)
+            with suppress(Exception):  # after a fault of ours, the listener may fail again
+                await self._share.work(self._call.cut_off)
             async with asyncio.timeout(2 * LAST_WAIT):
                 await self._close(code, error)
         self._connection.transport.abort()
@@ -86,60 +92,70 @@ class _Conversation:
     async def _converse(self) -> tuple[CloseCode, str | None]:
         """Answer messages until something ends the call, and say what."""
         try:
-            while not self._line.must_end(self._call.in_turn):
-                message = await self._line.wait(self._connection.recv())
+            while not self._share.must_end(self._call.in_turn):
+                if len(message := await self._receive()) > MAX_MESSAGE:
+                    return CloseCode.MESSAGE_TOO_BIG, f"a message may have {MAX_MESSAGE} bytes at most"
                 if isinstance(message, bytes):
-                    await self._line.feed(self._call.feed, message, self._call.config.sample_rate)
+                    await self._share.feed(self._call.feed, message, self._call.config.sample_rate)
                     await self._send(self._call.reply())
-                elif await self._obey(message) == "eof":
+                elif await self._handle_text(message) == "eof":
                     return CloseCode.NORMAL_CLOSURE, None
         except ConnectionClosed:
             raise
         except TimeoutError:
-            if not self._line.stopping:
+            if not self._share.stopping:
                 return CloseCode.POLICY_VIOLATION, f"idle for {self._settings.idle:g} seconds"
         except Exception as error:
             ours = not isinstance(error, SluError)
             return CloseCode.INTERNAL_ERROR if ours else CloseCode.POLICY_VIOLATION, explain(error)
         return CloseCode.GOING_AWAY, None
 
-    async def _obey(self, text: str) -> str:
+    async def _receive(self) -> str | bytes:
+        """Asterisk sends nothing while a call is on hold, and never reconnects, so only its turn is ended."""
+        while True:
+            try:
+                return await self._share.wait(self._connection.recv())
+            except TimeoutError:
+                if self._share.stopping or not self._is_asterisk:
+                    raise
+            await self._share.work(self._call.cut_off)
+            if self._call.has_finals:  # it would take any `text` for the answer to its next prompt
+                await self._send({**self._call.reply(), "text": ""})
+
+    async def _handle_text(self, text: str) -> str:
         try:
-            message = read_object("a text message", orjson.loads(text))
+            message = read("a text message", orjson.loads(text), dict)
         except orjson.JSONDecodeError:
             raise SluError("a text message must be JSON; send audio in binary messages") from None
         if "config" in message or "context" in message:
-            await self._line.work(partial(self._configure, message), 0.01 + len(text) / 10_000)
+            await self._share.work(partial(self._configure, message), 0.01 + len(text) / 10_000)
             return "config"
         for command in ("eof", "reset"):
             if message.get(command):
-                await self._line.work(self._call.flush)
+                await self._share.work(self._call.flush)
                 await self._send(self._call.reply(final=True))
                 return command
         raise SluError('a text message must be {"config": ...}, {"context": ...}, {"eof": 1} or {"reset": 1}')
 
     def _configure(self, message: dict[str, Any]) -> None:
-        config = read_object("config", message.get("config"))
-        if astray := config.keys() & CONTEXT_KEYS:
+        config = read("config", message.get("config"), dict)
+        if astray := config.keys() & OnlyContextFields.__struct_fields__:
             raise SluError(f'{min(astray)} belongs in the context: {{"context": {{"{min(astray)}": ...}}}}')
-        self._call.configure(self._call.config.updated(config))
-        self._call.words = bool(config.get("words", self._call.words))
+        self._call.configure(read("config", asdict(self._call.config) | config, Config))
         for holder in (config, message):
             if "context" in holder:
-                fields = read_object("context", holder["context"])
-                if not fields.keys() <= set(CONTEXT_KEYS):
-                    raise SluError(f"a context can have only {', '.join(CONTEXT_KEYS)}")
-                self._call.set_context(read_context(fields, self._settings.context))
+                fields = read("context", holder["context"], OnlyContextFields)
+                self._call.set_context(fields.over(self._settings.context))
 
     async def _send(self, reply: dict[str, Any]) -> None:
-        await self._line.wait(self._connection.send(orjson.dumps(reply), text=True))
+        await self._share.wait(self._connection.send(orjson.dumps(reply), text=True))
 
     async def _close(self, code: CloseCode, error: str | None) -> None:
         """A turn that was cut short is still delivered."""
         if self._call.has_finals:
             await self._send(self._call.reply())
         if error:
-            await self._send({"error": error})
+            await self._send({"error": error, "text": ""})  # Jigasi reads `text` wherever `partial` is not
         reason = (error or "").encode()[:120].decode(errors="ignore")
         await asyncio.gather(self._connection.close(code, reason), self._discard())
 

@@ -14,9 +14,10 @@ from wyoming.intent import Entity, Intent, NotRecognized, Recognize
 from wyoming.ping import Ping, Pong
 
 from slu_stream.errors import SluError
+from slu_stream.frames import Frame
 from slu_stream.model import Model
-from slu_stream.server.capacity import LAST_WAIT, CallSlot, Capacity
-from slu_stream.server.messages import explain, read_context, read_object
+from slu_stream.server.capacity import LAST_WAIT, CallShare, Capacity
+from slu_stream.server.messages import ContextFields, RecognizeRequest, explain, read
 from slu_stream.server.settings import MAX_MESSAGE
 from slu_stream.server.transcription import Transcription
 
@@ -29,8 +30,8 @@ async def start(model: Model, capacity: Capacity) -> asyncio.Server:
             if (status := capacity.status()) != "ok":
                 await _close(reader, writer, Error(f"the server is {status}", status))
             else:
-                with capacity.line() as line:
-                    error = await _Conversation(model, capacity, description, line, reader, writer).run()
+                with capacity.admit() as share:
+                    error = await _Conversation(model, capacity, description, share, reader, writer).run()
                     await _close(reader, writer, error)
         writer.transport.abort()
 
@@ -79,7 +80,7 @@ class _BoundedReader:
     async def read_event(self) -> Event | None:
         with suppress(AttributeError, KeyError, TypeError, RecursionError, asyncio.IncompleteReadError):
             if event := await async_read_event(cast(asyncio.StreamReader, self)):
-                return Event(event.type, read_object("data", event.data), event.payload)
+                return Event(event.type, read("data", event.data, dict), event.payload)
         if self._reader.at_eof():
             return None
         raise SluError("this is not a Wyoming event")
@@ -91,31 +92,40 @@ class _Conversation:
         model: Model,
         capacity: Capacity,
         description: info.Info,
-        line: CallSlot,
+        share: CallShare,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
     ) -> None:
         self._model, self._settings, self._description = model, capacity.settings, description
-        self._line, self._reader, self._writer = line, _BoundedReader(reader), writer
+        self._share, self._reader, self._writer = share, _BoundedReader(reader), writer
         self._transcription: Transcription | None = None
         self._heard: dict[str, Any] = {}  # the last transcript's frame
 
     async def run(self) -> Error | None:
+        """An utterance that the client has not ended still gets its transcript, before any error."""
+        error = await self._converse()
+        if transcription := self._transcription:
+            with suppress(Exception):  # after a fault of ours, the listener may fail again
+                frame = await self._share.work(partial(transcription.finish, cut_off=True))
+                if frame.words or not error:
+                    async with asyncio.timeout(LAST_WAIT):
+                        await self._send_transcript(transcription, frame)
+        return error
+
+    async def _converse(self) -> Error | None:
         try:
-            while not self._line.must_end(self._transcription is not None):
-                if (event := await self._line.wait(self._reader.read_event())) is None:
+            while not self._share.must_end(self._transcription is not None):
+                if (event := await self._share.wait(self._reader.read_event())) is None:
                     return None
                 await self._handle(event)
                 await asyncio.sleep(0)  # reading from a full buffer never gives the other calls a turn
         except TimeoutError:
-            if not self._line.stopping:
+            if not self._share.stopping:
                 return Error(f"idle for {self._settings.idle:g} seconds", "idle")
         except ConnectionError:
             raise
         except Exception as error:
             return Error(explain(error), "bad-request" if isinstance(error, SluError) else "internal")
-        if self._transcription:
-            await self._finish()
         return None
 
     async def _handle(self, event: Event) -> None:
@@ -123,41 +133,41 @@ class _Conversation:
         if AudioChunk.is_type(event.type):
             transcription = self._transcription or await self._begin({})
             pcm = transcription.pcm_of(event.data, event.payload or b"")
-            await self._line.feed(transcription.feed, pcm, transcription.rate)
+            await self._share.feed(transcription.feed, pcm, transcription.rate)
         elif Transcribe.is_type(event.type):
             await self._begin(event.data)
         elif AudioStart.is_type(event.type):
             if not self._transcription or self._transcription.rate:
                 await self._begin({})
         elif AudioStop.is_type(event.type):
-            await self._finish()
+            transcription = self._transcription or await self._begin({})
+            await self._send_transcript(transcription, await self._share.work(transcription.finish))
         elif Recognize.is_type(event.type):
-            await self._send(await self._line.work(partial(self._recognize, event.data)))
+            await self._send(await self._share.work(partial(self._recognize, event.data)))
         elif info.Describe.is_type(event.type):
             await self._send(self._description)
         elif Ping.is_type(event.type):
             await self._send(Pong(event.data.get("text")))
 
     async def _begin(self, request: dict[str, Any]) -> Transcription:
-        self._transcription = await self._line.work(
+        self._transcription = await self._share.work(
             partial(Transcription, self._model, self._settings, request)
         )
         return self._transcription
 
-    async def _finish(self) -> None:
-        transcription = self._transcription or await self._begin({})
-        frame = await self._line.work(transcription.finish)
+    async def _send_transcript(self, transcription: Transcription, frame: Frame) -> None:
         self._transcription, self._heard = None, frame.to_dict()
-        context = {**transcription.fields, "frame": self._heard}
+        context = {**transcription.client_context, "frame": self._heard}
         await self._send(Transcript(frame.text, context=context, language=self._model.language))
 
-    def _recognize(self, request: dict[str, Any]) -> Eventable:
+    def _recognize(self, data: dict[str, Any]) -> Eventable:
         """Only an `ok` frame is an intent, since the client will act on it without asking."""
-        text, fields = request.get("text"), read_object("context", request.get("context"))
-        if not isinstance(text, str):
-            raise SluError("recognize needs a text")
-        frame = self._model.understand(text, read_context(fields, self._settings.context))
-        heard = read_object("frame", fields.get("frame")) or self._heard
+        request = read("recognize", data, RecognizeRequest)
+        text, fields = request.text, request.context or {}
+        frame = self._model.understand(
+            text, read("context", fields, ContextFields).over(self._settings.context)
+        )
+        heard = read("frame", fields.get("frame"), dict) or self._heard
         if heard.get("text") == text and heard.get("status") != "ok":  # the doubt lay in the sound
             return NotRecognized(context={**fields, "frame": heard})
         context = {**fields, "frame": frame.to_dict()}
@@ -167,4 +177,4 @@ class _Conversation:
         return Intent(frame.intent.name if frame.intent else self._model.name, entities, context=context)
 
     async def _send(self, reply: Eventable) -> None:
-        await self._line.wait(async_write_event(reply.event(), self._writer))
+        await self._share.wait(async_write_event(reply.event(), self._writer))

@@ -5,7 +5,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request
 
 from slu_stream.server.access import origin_allowed
-from slu_stream.server.capacity import QUIET, Capacity
+from slu_stream.server.capacity import QUIET_SECONDS, Capacity
 from slu_stream.server.settings import Settings
 
 
@@ -13,7 +13,7 @@ def test_live_audio_goes_before_audio_that_is_ahead():
     capacity, order, gate = Capacity(Settings(threads=1)), [], Event()
 
     async def compete():
-        with capacity.line() as uploading, capacity.line() as live:
+        with capacity.admit() as uploading, capacity.admit() as live:
             await uploading.feed(len, bytes(2 * 8000 * 60), 8000)
             capacity.workers.submit(0, gate.wait)
             jobs = asyncio.gather(
@@ -30,12 +30,12 @@ def test_live_audio_goes_before_audio_that_is_ahead():
 
 def test_quiet_connections_leave_room_for_calls_up_to_a_limit():
     capacity, statuses = Capacity(Settings(max_calls=1)), []
-    with capacity.line() as a, capacity.line() as b, capacity.line() as c:
+    with capacity.admit() as a, capacity.admit() as b, capacity.admit() as c:
         statuses.append(capacity.status())
-        a.heard = b.heard = c.heard = c.heard - QUIET
+        a.last_message = b.last_message = c.last_message = c.last_message - QUIET_SECONDS
         statuses.append(capacity.status())
-        with capacity.line() as d:
-            d.heard -= QUIET
+        with capacity.admit() as d:
+            d.last_message -= QUIET_SECONDS
             statuses.append(capacity.status())
     assert statuses == ["full", "ok", "full"]
 

@@ -47,6 +47,11 @@ def frames_of(replies):
     return [frame for reply in replies for frame in reply.get("frames", ())]
 
 
+def was_cut_off(reply):
+    frame = reply["frame"]
+    return (frame["text"], frame["status"], frame["doubts"]) == (BOSTON, "unsure", ["cut_off"])
+
+
 def ending(client):
     """The messages before the server closes, and its code."""
     messages = []
@@ -143,18 +148,19 @@ def test_context(server, speech):
     ("message", "cause"),
     [
         ("hello", "must be JSON"),
-        ("[1]", "JSON object"),
+        ("[1]", "Expected `object`"),
         ('{"stop": 1}', '{"eof": 1}'),
-        ('{"config": {"sample_rate": 0}}', "sample rate"),
+        ('{"config": {"sample_rate": 0}}', "sample_rate"),
         ('{"config": {"sample_rate": "nan"}}', "sample_rate"),
         ('{"config": {"max_alternatives": -1}}', "max_alternatives"),
-        ('{"config": {"phrase_list": "[]"}}', "list of strings"),
-        (json.dumps({"config": {"phrase_list": ["a"] * 1001}}), "1000 entries"),
+        ('{"config": {"phrase_list": "[]"}}', "phrase_list"),
+        (json.dumps({"config": {"phrase_list": ["a"] * 1001}}), "<= 1000"),
+        (json.dumps({"context": {"values": {"a": ["a"] * 501, "b": ["b"] * 500}}}), "1000 values"),
         ('{"config": {"now": "2027-01-08"}}', "belongs in the context"),
-        ('{"context": {"expected": "a"}}', "can have only"),
+        ('{"context": {"expected": "a"}}', "unknown field `expected`"),
         ('{"context": {"expect": "colour"}}', "colour"),
-        ('{"context": {"now": "friday"}}', "now must be"),
-        ('{"context": {"timezone": "Paris"}}', "timezone must be"),
+        ('{"context": {"now": "friday"}}', "now: 'friday' is not a date"),
+        ('{"context": {"timezone": "Paris"}}', "'Paris' is not a time zone"),
     ],
     ids=lambda value: value[:40],
 )
@@ -163,15 +169,55 @@ def test_a_bad_message_is_named(server, message, cause):
         client.send(message)
         [reply], code = ending(client)
     assert cause in reply["error"] and code == 1008
+    assert reply["text"] == ""  # Jigasi fails on a reply with neither `partial` nor `text`
 
 
-def test_a_bad_message_loses_no_turn(server, one_turn):
+@pytest.mark.parametrize(
+    ("message", "code"),
+    [("oops", 1008), (bytes((1 << 20) + 1), 1009), (bytes(5 << 20), 1009)],
+    ids=["text", "over", "far over"],
+)
+def test_a_bad_message_cuts_the_turn_off(server, one_turn, message, code):
     with server.connect() as client:
         configure(client)
         ask(client, one_turn)
-        client.send("oops")
-        (final, error), _ = ending(client)
-    assert final["text"] == BOSTON and "error" in error
+        client.send(message)
+        (final, error), closed_with = ending(client)
+    assert was_cut_off(final) and final["text"] == BOSTON
+    assert "error" in error and closed_with == code
+
+
+@pytest.mark.parametrize(("change", "is_cut"), [({"max_alternatives": 2}, True), ({"words": False}, False)])
+def test_only_a_config_that_changes_the_listener_cuts_the_turn_off(server, one_turn, change, is_cut):
+    with server.connect() as client:
+        configure(client)
+        ask(client, one_turn)
+        configure(client, **change)
+        final = ask(client, EOF)
+    assert was_cut_off(final) if is_cut else final["frame"]["status"] == "ok"
+
+
+def test_asterisks_call_on_hold_outlives_the_idle_limit(serving, one_turn):
+    with serving("--idle", "1", "--sample-rate", "16000") as server:
+        with server.connect(subprotocols=["ws"]) as client:
+            ask(client, one_turn)
+            before_hold = json.loads(client.recv(60))
+            assert was_cut_off(before_hold) and before_hold["text"] == ""
+            with server.connect() as other:
+                assert ending(other)[1] == 1008
+            after_hold = ask(client, one_turn + bytes(64000))
+        assert (after_hold["text"], after_hold["frame"]["status"]) == (BOSTON, "ok")
+
+
+def test_a_turn_that_outlasts_the_grace_is_cut_off(serving, one_turn):
+    with serving("--grace", "0") as server, server.connect() as client:
+        configure(client)
+        ask(client, one_turn)
+        server.process.send_signal(signal.SIGTERM)
+        assert "stopping" in server.process.stdout.readline()
+        ask(client, bytes(2))
+        [final], code = ending(client)
+    assert was_cut_off(final) and code == 1001
 
 
 _JSON = st.recursive(
@@ -195,9 +241,9 @@ def test_any_setting_is_taken_or_refused(server, keys, value):
         assert ending(client)[1] in (1000, 1008)
 
 
-def test_a_message_over_the_limit(server):
+def test_a_message_too_large_to_read(server):
     with server.connect() as client, pytest.raises(ConnectionClosed):
-        ask(client, bytes((1 << 20) + 1))
+        ask(client, bytes(9 << 20))
     assert server.health()[0] == 200
 
 
@@ -229,7 +275,7 @@ def test_token_limits_and_idle_clients(serving, one_turn):
             assert server.health() == (503, {"status": "full", "calls": 1, "max_calls": 1})
             assert refusal(server, "/?token=s3+cret") == 503
             (final, error), code = ending(client)
-        assert (final["text"], error, code) == (BOSTON, {"error": "idle for 3 seconds"}, 1008)
+        assert was_cut_off(final) and (error["error"], code) == ("idle for 3 seconds", 1008)
         for _ in range(2):  # each vanishes in mid-turn, and gives its place back
             next(True for _ in range(10_000) if server.health()[0] == 200)
             with server.connect("/?token=s3+cret") as client:
@@ -247,8 +293,9 @@ def test_sigterm_finishes_the_open_turns(serving, one_turn):
         assert "stopping" in server.process.stdout.readline()
         assert server.health()[1]["status"] == "stopping"
         assert refusal(server) == 503
-        assert ask(talking, one_turn[half:] + bytes(96000))["text"] == BOSTON
+        finished = ask(talking, one_turn[half:] + bytes(96000))
+        assert (finished["text"], finished["frame"]["status"]) == (BOSTON, "ok")
         assert ending(talking) == ([], 1001)
         [final], code = ending(stalled)
-        assert (final["text"], code) == (BOSTON, 1001)
+        assert was_cut_off(final) and code == 1001
         assert "boston" not in server.output()

@@ -61,6 +61,50 @@ def test_turns_are_joined_and_formats_converted(server, two_turns):
     assert (empty.type, empty.data["text"]) == ("transcript", "")
 
 
+@pytest.mark.parametrize(("width", "signs"), [(1, [1]), (3, [1]), (3, [1, 1]), (2, [1, -1])])
+def test_any_width_and_an_inverted_channel(server, one_turn, width, signs):
+    samples = np.outer(np.frombuffer(one_turn, np.int16), signs).astype("<i4") << 16
+    top_bytes = samples.view(np.uint8).reshape(-1, 4)[:, -width:] ^ (128 if width == 1 else 0)
+    [heard] = exchange(server, audio(top_bytes.tobytes(), 16000, width, len(signs)))
+    assert heard.data["text"] == BOSTON
+
+
+def assert_cut_off(transcript):
+    frame = transcript.data["context"]["frame"]
+    assert (transcript.data["text"], frame["status"]) == (BOSTON, "unsure")
+    assert frame["doubts"] == ["cut_off"]
+
+
+@pytest.mark.parametrize(
+    "fault", [AudioChunk(16000, 2, 1, bytes(1 << 21)), AudioChunk(8000, 2, 1, b"aa")], ids=["size", "rate"]
+)
+def test_a_bad_event_cuts_the_utterance_off(server, one_turn, fault):
+    transcript, error, end = exchange(server, [*audio(one_turn)[:-1], fault], 3)
+    assert_cut_off(transcript)
+    assert (error.type, end) == ("error", None)
+    [reply] = exchange(server, [Recognize(BOSTON, transcript.data["context"])])
+    assert reply.type == "not-recognized"
+
+
+@pytest.mark.parametrize("ending", ["idle", "half-close", "sigterm"])
+def test_an_utterance_without_its_end_is_cut_off_even_after_a_pause(serving, one_turn, ending):
+    with (
+        serving("--idle", "2" if ending == "idle" else "60") as server,
+        socket.create_connection(("127.0.0.1", server.wyoming_port), 60) as client,
+        client.makefile("rwb") as file,
+    ):
+        for event in [*audio(one_turn + bytes(64000))[:-1], Ping()]:
+            write_event(event.event(), file)
+        assert read_event(file).type == "pong"
+        if ending == "half-close":
+            client.shutdown(socket.SHUT_WR)
+        elif ending == "sigterm":
+            server.process.send_signal(signal.SIGTERM)
+        assert_cut_off(read_event(file))
+        last = read_event(file)
+    assert last.data["code"] == "idle" if ending == "idle" else last is None
+
+
 def test_what_is_not_ok_is_no_intent(server):
     doubted = {"frame": {"text": BOSTON, "status": "unsure"}}
     replies = exchange(server, [Recognize(""), Recognize("feed my cat"), Recognize(BOSTON, doubted)], 3)
@@ -73,9 +117,9 @@ def test_what_is_not_ok_is_no_intent(server):
     [
         ([Transcribe(language="de")], "language is en"),
         ([Recognize("a", {"expect": "colour"})], "colour"),
-        ([Event("recognize")], "needs a text"),
-        ([Event("audio-chunk", {"rate": 16000})], "width and channels"),
-        ([AudioChunk(0, 2, 1, b"aa")], "sample rate"),
+        ([Event("recognize")], "field `text`"),
+        ([Event("audio-chunk", {"rate": 16000})], "field `width`"),
+        ([AudioChunk(0, 2, 1, b"aa")], "$.rate"),
         ([AudioChunk(16000, 2, 1, b"a")], "whole samples"),
         ([AudioChunk(16000, 2, 1, b"aa"), AudioChunk(8000, 2, 1, b"aa")], "rate changed"),
         ([AudioChunk(16000, 2, 1, bytes(1 << 21))], "bytes at most"),
