@@ -91,16 +91,18 @@ def _negates(outline: Outline, cue: Cue, index: int) -> bool:
 def _but_excepts(outline: Outline, cue: Cue, fill: Fill) -> bool:
     """Tell "any carrier but Delta" from "any day is fine but Monday is best" and "any day but at noon"."""
     cues, between = outline.cues, outline.said(cue.end, fill.start)
-    if between and between[0] not in cues.determiners | cues.prepositions:
-        return False  # a new clause
     start = outline.quantifier(cue.start) or 0
+    is_new_clause = between and between[0] not in cues.determiners | cues.prepositions
+    if is_new_clause and outline.tokens[start] in cues.any_of:  # unlike "all the lights but leave the office"
+        return False
     in_fills = {at for other in outline.fills for at in range(other.start, other.end)}
     noun = {outline.tokens[at] for at in range(start + 1, cue.start) if at not in in_fills}
     is_refused = any("negation" in c.kinds and c.start < cue.start for gap in outline.found for c in gap)
     is_noun_phrase = (
         cues.answering.isdisjoint(noun) and not is_refused and not outline.is_punctuated(cue.start)
     )
-    if is_noun_phrase and cues.determiners.issuperset(between):
+    is_limit = outline.tokens[fill.start] in cues.comparisons
+    if is_noun_phrase and cues.determiners.issuperset(between) and not is_limit:
         return True
     _doubt(outline, cue, fill)
     return False

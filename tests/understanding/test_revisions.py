@@ -189,6 +189,8 @@ def test_a_new_request_after_never_mind_stands(mean):
         ("no [denver](to.city)", "maybe_negated:to.city"),
         ("not [paris](to.city) [smith](name)", "maybe_negated:name"),
         ("any day is fine but [monday](day) is best", "maybe_negated:day"),
+        ("any day but [before five pm](window)", "maybe_negated:window"),
+        ("all the lights but leave [paris](to.city) on", "maybe_negated:to.city"),
         ("any day but on [monday](day)", "maybe_negated:day"),
         ("i don't want any more of those but [cream](extra)", "maybe_negated:extra"),
         ("no [milk](extra) and [sugar](extra)", "maybe_negated:extra"),
