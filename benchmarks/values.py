@@ -1,8 +1,11 @@
-"""The value rules: accuracy on NLU++, speed, and how many typed slots of ATIS and MASSIVE resolve.
+"""The value rules: accuracy on NLU++ and Recognizers-Text, speed, and coverage of ATIS and MASSIVE.
 
 The rules were written with every third line of values/en.jsonl in view, so the other lines are also reported
 alone. A bare hour is labelled as a.m. there, and counts when either of its readings is the label. An amount
 whose currency is labelled "ambiguous" is right when the currency is null.
+
+Of values/recognizers.jsonl, every second line was in view. There only the first reading counts, and a value
+that is not null and not accepted is wrong.
 """
 
 import argparse
@@ -79,6 +82,27 @@ def report_accuracy(cases: list[Case], errors: bool) -> None:
             print(f"  wrong: {case['text']!r}, labelled {case['value']}")
 
 
+def report_recognizers(cases: list[Case], errors: bool) -> None:
+    slots = [Slot(case["kind"], prefer=case["prefer"]) for case in cases]
+    found = [
+        resolve(slot, c["text"], c["lang"], c["now"]).value for slot, c in zip(slots, cases, strict=True)
+    ]
+    right = [value in case["accept"] for value, case in zip(found, cases, strict=True)]
+    wrong = [value is not None and not hit for value, hit in zip(found, right, strict=True)]
+    print(f"\n{'values/recognizers.jsonl':32}{'all lines':20}lines not seen")
+    for name, hits in (("right", right), ("wrong", wrong)):
+        print(f"{name:32}{share(hits):20}{share(hits[1::2])}")
+    for case, value, hit in list(zip(cases, found, right, strict=True))[::2] if errors else ():
+        if not hit:
+            print(f"  {case['text']!r} gives {value}, labelled {case['accept'][-1]}")
+
+
+def read_cases(path: Path) -> list[Case]:
+    with path.open(encoding="utf-8") as lines:
+        cases = list(map(json.loads, lines))
+    return [{**case, "now": case["now"] and datetime.fromisoformat(case["now"])} for case in cases]
+
+
 def microseconds(work: Callable[[], object], repeats: int = 20) -> float:
     """The mean CPU time of a call after the first, with the garbage collector off."""
     work()
@@ -128,12 +152,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, default=SLOT_TABLES.parents[2] / "shared" / "data")
     parser.add_argument("--split", choices=["train", "dev"], default="dev")
-    parser.add_argument("--errors", action="store_true", help="list the errors on every third line")
+    parser.add_argument("--errors", action="store_true", help="list the errors on the lines in view")
     options = parser.parse_args()
-    with (options.data / "values" / "en.jsonl").open(encoding="utf-8") as lines:
-        cases = [{**case, "now": datetime.fromisoformat(case["now"])} for case in map(json.loads, lines)]
+    cases = read_cases(options.data / "values" / "en.jsonl")
     report_accuracy(cases, options.errors)
     report_speed(cases)
+    report_recognizers(read_cases(options.data / "values" / "recognizers.jsonl"), options.errors)
     for name, path, table, lang in CORPORA:
         corpus = with_slots(read_corpus(options.data / path), SLOT_TABLES / f"{table}.yaml")
         report_coverage(name, corpus, options.split, lang)

@@ -29,9 +29,15 @@ class ValueWords(NamedTuple):
     forms: Mapping[str, Mapping[str, int]]  # for each type, ways to say it and how common each is
     names: Mapping[str, str]  # words that the forms draw on, with `|` between them
     not_counted: frozenset[str]  # look like plural nouns after a number, but change it
-    opening: str  # may start a range
-    until: frozenset[str]  # stand between the two ends of a range
-    until_day: frozenset[str]  # those of them that only come before a date
+    hundred_or_cent: frozenset[str]  # after a number, may be either
+    between: tuple[str, str]  # the words before each end of a range
+    until: frozenset[str]  # other words that stand between its two ends
+    leading_bounds: (
+        Words  # "after", "before", "start", "until", "since", "within", and "from" if it may be "of"
+    )
+    trailing_bounds: Words  # "start" and "until", as in "or later"
+    lasting: frozenset[str]  # stand between a start and a length
+    day_articles: frozenset[str]  # before a number, make it a day and not an hour
     articles: frozenset[str]  # may come before a listed value
     sounds: tuple[tuple[str, str], ...]  # patterns of spelling, and the sound of each
     written_number: str  # a pattern whose groups are the whole part and the decimals
@@ -119,6 +125,21 @@ def numbered(gloss: str, names: str, first: int = 0, step: int = 1) -> dict[str,
     {'M1': 'january|jan', 'M2': 'february'}
     """
     return {gloss.format(first + step * index): name for index, name in enumerate(names.split(", "))}
+
+
+def fractions(numbers: Words, one: str, of: str) -> dict[str, str]:
+    """Glosses for "a fifth" and "fifths", from the ordinals, perhaps with words that lead on to a unit.
+
+    >>> fractions({"5": "five", "5 th": "fifth"}, "a", "of")
+    {'_ 1 /5': 'a fifth|a fifth of', '/5': 'fifths|fifths of'}
+    """
+    found, tails = {}, ["", *(f" {words}" for words in of.split("|"))]
+    for gloss, names in numbers.items():
+        if gloss.endswith(" th") and (number := int(gloss.split()[0])) > 2:
+            name = names.partition("|")[0]
+            found[f"_ 1 /{number}"] = "|".join(f"{a} {name}{tail}" for a in one.split("|") for tail in tails)
+            found[f"/{number}"] = "|".join(f"{name}s{tail}" for tail in tails)
+    return found
 
 
 def usual(names: str) -> str:

@@ -11,7 +11,8 @@ from slu_stream.languages.discovery import language
 from slu_stream.languages.schema import SpokenForm
 
 VERSION = 1
-"""Recorded in bundles. A change to any token that a rule gives needs a new number and a migration."""
+"""Recorded in bundles. It needs a new number and a migration when a token that they may hold is spelled or
+split in another way, or changes its meaning. To say one more written form in those tokens needs neither."""
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''", "\u00ad\u200b\ufeff")
 _MARKER = re.compile(r"<[^<>\s]*>|\[[^\[\]\s]*\]|\+\+\w+\+\+|!sil|%hesitation", re.IGNORECASE)

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-Atom = int | str
-"""The value of a number word, or any other piece of a gloss. Written numbers are strings."""
+Atom = int | float | str
+"""A number word's value, a fraction, or any other piece of a gloss. Written numbers are strings."""
 
 _Read = tuple[int, int]  # a value, and the position after it; no words read leaves the position as it was
 _END = ["_"] * 4  # lets the readers look ahead freely
@@ -28,6 +28,8 @@ def fold(atoms: list[Atom], twenties: bool) -> list[str]:
             if after == position:  # a table's number that no number word has, such as 500
                 value, after = atom, after + 1
             atom, position = _with_fraction(str(value), atoms, after, twenties)
+        elif isinstance(atom, float) or (atom == "half" and _scale(atoms[position + 1])):
+            atom, position = _scaled(_digits(_share(atom)), atoms, position + 1)
         elif atom == "point":
             atom, after = _with_fraction("0", atoms, position, twenties)
             atom, position = (atom, after) if after > position else ("point", position + 1)
@@ -38,6 +40,37 @@ def fold(atoms: list[Atom], twenties: bool) -> list[str]:
         if atom != "_":
             folded.append(atom)
     return folded
+
+
+def with_fractions(atoms: list[Atom]) -> list[Atom]:
+    """Join each denominator, such as `/4`, to the count before it.
+
+    >>> with_fractions([100, "and", 3, "/4"])
+    [100, 'and', 0.75]
+    """
+    joined: list[Atom] = []
+    for atom in atoms:
+        if isinstance(atom, str) and atom[0] == "/" and joined and re.fullmatch(r"[1-9]\d?", str(joined[-1])):
+            count = int(joined.pop())
+            if count < 10 and joined and joined[-1] in range(20, 100, 10):
+                count += int(joined.pop())
+            if joined[-1:] == ["_"]:
+                joined.pop()
+            atom = count / int(atom[1:])
+        joined.append(atom)
+    return joined
+
+
+def _digits(number: float) -> str:
+    return format(Decimal(f"{number:.15g}"), "f")
+
+
+def _share(atom: Atom) -> float:
+    return 0.5 if atom == "half" else atom if isinstance(atom, float) else 0
+
+
+def _scale(atom: Atom) -> int:
+    return 12 if atom in ("dozen", "dozens") else atom if isinstance(atom, int) and atom >= 100 else 0
 
 
 def _below_hundred(atoms: list[Atom], at: int, twenties: bool) -> _Read:
@@ -55,7 +88,7 @@ def _below_hundred(atoms: list[Atom], at: int, twenties: bool) -> _Read:
 def _hundreds(atoms: list[Atom], at: int, twenties: bool) -> _Read:
     """Up to "ninety nine hundred and ninety nine"."""
     count, after = _below_hundred(atoms, at, twenties)
-    if atoms[after] != 100 or atoms[at] == 0:
+    if atoms[after] != 100 or atoms[at] == 0 or (twenties and count >= 20):
         return count, after
     value, after = (count or 1) * 100, after + 1
     joined = atoms[after] == "and"
@@ -66,7 +99,7 @@ def _hundreds(atoms: list[Atom], at: int, twenties: bool) -> _Read:
 
 
 def _whole(atoms: list[Atom], at: int, twenties: bool) -> _Read:
-    total, ceiling = 0, 10**12
+    total, ceiling = 0, 10**15
     while True:
         start = at + 1 if total and atoms[at] == "and" else at
         group, after = _hundreds(atoms, start, twenties)
@@ -81,18 +114,19 @@ def _whole(atoms: list[Atom], at: int, twenties: bool) -> _Read:
 def _with_fraction(whole: str, atoms: list[Atom], at: int, twenties: bool) -> tuple[str, int]:
     """Read on through "point two five" or "and a half", then through "million" or "dozen"."""
     number = whole
-    if atoms[at] == "and" and atoms[at + 1] == "half" and "." not in whole:
-        scale = atoms[at - 1]  # "deux millions et demi"
-        is_scaled = isinstance(scale, int) and scale >= 100
-        number, at = str(int(whole) + int(scale) // 2) if is_scaled else whole + ".5", at + 2
+    if atoms[at] == "and" and (share := _share(atoms[at + 1])) and "." not in whole:
+        scale = _scale(atoms[at - 1])  # "deux millions et demi" is half a million more
+        number, at = _digits(int(whole) + share * (scale if scale > 1000 else 1)), at + 2
     elif atoms[at] == "point" and "." not in whole:
         decimals, after = _decimals(atoms, at + 1, twenties)
         if decimals:
             number, at = f"{whole}.{decimals}", after
-    scale = 12 if atoms[at] == "dozen" else atoms[at]
-    is_scale = atoms[at] == "dozen" or (isinstance(scale, int) and scale >= 100)
-    if is_scale and 0 < Decimal(number) < 1000:
-        return format((Decimal(number) * int(scale)).normalize(), "f"), at + 1
+    return _scaled(number, atoms, at)
+
+
+def _scaled(number: str, atoms: list[Atom], at: int) -> tuple[str, int]:
+    if (scale := _scale(atoms[at])) and 0 < Decimal(number) < 1000:
+        return format((Decimal(number) * scale).normalize(), "f"), at + 1
     return number, at
 
 

@@ -1,5 +1,7 @@
 """The moment that relative values are resolved against."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -15,6 +17,7 @@ class Clock:
     moment: datetime | None
     prefer: str | None = None
     used: bool = False
+    _near: tuple[date, int] | None = None
 
     @property
     def now(self) -> datetime:
@@ -29,5 +32,17 @@ class Clock:
 
     @property
     def direction(self) -> int:
-        """Which way to look for a date that is only partly given."""
         return -1 if self.prefer == "past" else 1
+
+    @property
+    def origin(self) -> tuple[date, int]:
+        """From which day, and which way, to look for a date that is only partly given."""
+        return self._near or (self.today, self.direction)
+
+    @contextmanager
+    def seeking_from(self, day: date, direction: int) -> Iterator[None]:
+        self._near = day, direction
+        try:
+            yield
+        finally:
+            self._near = None

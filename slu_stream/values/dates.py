@@ -1,26 +1,27 @@
 """Dates. A rule raises ValueError for one that cannot exist."""
 
 import re
-from collections.abc import Callable
 from datetime import date, timedelta
 
 from slu_stream.languages import Language
 from slu_stream.values.clock import Clock
 from slu_stream.values.gloss import gloss
+from slu_stream.values.holidays import holiday, nth_weekday
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
     "november", "december",
 )  # fmt: skip
-STEPS = {"this": 0, "next": 1, "last": -1, None: 0}
-SHIFT = "this|next|last"
+STEPS = {"this": 0, "next": 1, "coming": 1, "last": -1, "past": -1, None: 0}
+SHIFT = "this|next|coming|last|past"
 YEAR = rf"\d{{4}}|(?:1\d|20) (?:\d\d|0 \d)|(?:(?:{SHIFT}) )?year"
 UNIT = "day|week|fortnight|month|year"
 
 _DAY = r"(?P<day>\d\d?)(?: th(?: day)?)?"
 _MONTH = rf"(?:(?P<shift>{SHIFT}) )?(?:M(?P<month>\d+)|(?(shift)(?P<relative>month)|(?!)))"
-_AND_YEAR = rf"(?: (?:in )?(?P<year>{YEAR}))?"
+_AND_YEAR = rf"(?: (?:in )?(?:year (?=\d))?(?P<year>{YEAR}))?"
+MONTH_AND_YEAR = _MONTH + _AND_YEAR
 _CALENDAR = [
     re.compile(pattern)
     for pattern in (
@@ -35,24 +36,35 @@ _CALENDAR = [
 _NTH = re.compile(
     rf"(?:(?P<nth>[1-5]) th W(?P<weekday>\d)|last W(?P<final>\d)|last day|end) (?:in )?{_MONTH}{_AND_YEAR}"
 )
+_HOLIDAY = re.compile(rf"(?:(?P<shift>{SHIFT}) )?(?P<rule>H\S+){_AND_YEAR}")
+_BESIDE = re.compile(r"W(\d) (before|after) (.+)")
+_LENGTH = re.compile(rf"(?:and )?(\d+) ({UNIT}|night) ?")
 _WEEKDAY = re.compile(rf"(?:({SHIFT}) )?W(\d)")
 _OFFSET = re.compile(
-    rf"(?P<before>in |ago )?(?:(?P<count>\d+) )?(?P<unit>{UNIT})"
-    r"(?: (?P<after>ago|hence)| (?:(?P<link>from|in|before) )?(?P<base>.+))?"
+    rf"(?P<before>in |after |ago )?(?:(?P<count>\d+) )?(?P<unit>{UNIT})"
+    r"(?: (?P<after>ago|hence)| (?:(?P<link>from|after|before) )?(?P<base>.+))?"
 )
 _NUMERIC = re.compile(r"(\d+)/(\d+)(?:/(\d\d|\d{4}|\d))?")
-_FOLLOWING = re.compile(r"(\S+) (next|last)\b")
-_TRAILING = re.compile(r"(W\d) (next|last)$")
+_FOLLOWING = re.compile(
+    rf"\b([WMH]\S+|{UNIT}|weekend|quarter|\d+(?= \w+ (?:{UNIT}|quarter))) (next|coming|last)\b"
+)
+_TRAILING = re.compile(r"(W\d) (next|last|past)$")
+_IDLE = re.compile(  # words that matter only before a number: "friday at five", "pendant trois jours"
+    rf"^(?:(?:from|starting) )+|\bat (?![\d ]+$)|\bduring (?!\d+ (?:{UNIT}))|\bof (?!\d)|\bmonth (?=M)"
+)
 _DAY_AND_THOUSANDS = re.compile(r"(M\d+) ([23])(2\d{3})\b")  # "may twenty | two thousand ten"
 _LONGEST_SEARCH = 96  # months: far enough to meet a leap day, or a Friday the 31st
 
 
 def date_gloss(tokens: list[str], language: Language) -> str:
-    said = gloss(tokens, language, "date").removeprefix("from ").replace("month M", "M")
-    if "next" in said or "last" in said:
+    said = gloss(tokens, language, "date")
+    if "next" in said or "last" in said or "coming" in said or "past" in said:
         said = (_FOLLOWING if language.values.adjectives_follow else _TRAILING).sub(r"\2 \1", said)
-    if "of " in said:  # "le douze du mois"
-        said = said.replace("of month", "this month").replace("of ", "")
+    if "years" in said:  # "les années 80"
+        said = re.sub(r"years (?=\d)", "decade ", said).replace("years", "year")
+    said = _IDLE.sub(
+        "", said.replace("of month M", "M").replace("of month", "this month")
+    )  # "le douze du mois"
     return _DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if "M" in said else said
 
 
@@ -101,6 +113,15 @@ def shifted(start: date, count: int, unit: str) -> date:
     return start + timedelta(count * {"day": 1, "week": 7, "fortnight": 14}[unit])
 
 
+def moved(start: date, length: str, direction: int) -> date | None:
+    """A date that lies a glossed duration away, if that is in whole days or longer units."""
+    if not length or _LENGTH.sub("", length):
+        return None
+    for count, unit in _LENGTH.findall(length):
+        start = shifted(start, direction * int(count), "day" if unit == "night" else unit)
+    return start
+
+
 def month_start(start: date, months: int = 0) -> date:
     years, index = divmod(start.month - 1 + months, 12)
     return date(start.year + years, index + 1, 1)
@@ -114,33 +135,31 @@ def in_week_of(start: date, weekday: int) -> date:
     return start + timedelta(weekday - start.weekday())
 
 
-def dates_of(said: str, language: Language, clock: Clock, near: tuple[date, int] | None = None) -> list[date]:
-    """Each reading of a glossed date. One given only in part is sought from `near`, in its direction."""
-
-    def origin() -> tuple[date, int]:
-        return near or (clock.today, clock.direction)
-
+def dates_of(said: str, language: Language, clock: Clock) -> list[date]:
+    """Each reading of a glossed date."""
     if match := _NTH.fullmatch(said):
         return [_nth_in_month(match, clock)]
+    if match := _BESIDE.fullmatch(said):  # "the saturday before christmas"
+        direction = 1 if match[2] == "after" else -1
+        return [_nearest(int(match[1]), base, direction) for base in dates_of(match[3], language, clock)]
     offset = _OFFSET.fullmatch(said)
-    if offset and offset["base"] and (offset["link"] or offset["base"][0] in "DW"):
+    if offset and offset["base"] and (offset["link"] or (offset["base"][0] in "DW" and not offset["before"])):
         count = int(offset["count"] or 1) * (-1 if offset["link"] == "before" else 1)
-        bases = dates_of(offset["base"], language, clock, near)
-        return [shifted(base, count, offset["unit"]) for base in bases]
+        return [shifted(base, count, offset["unit"]) for base in dates_of(offset["base"], language, clock)]
     named = _WEEKDAY.search(said)
     if not named:
-        return _without_weekday(said, None, language, clock, origin)
+        return _without_weekday(said, None, language, clock)
     shift, wanted = named[1], int(named[2])
     rest = " ".join((said[: named.start()] + said[named.end() :]).split())
     if re.fullmatch(r"\d+(?: th)? W\d", said):  # "two fridays", "the second saturday"
         return []
     if not rest:
-        return _weekday(shift, wanted, language, clock, origin)
+        return _weekday(shift, wanted, language, clock)
     if rest in ("week", "fortnight"):  # "friday week", "vendredi en huit"
-        return [shifted(_weekday(None, wanted, language, clock, origin)[0], 1, rest)]
+        return [shifted(_weekday(None, wanted, language, clock)[0], 1, rest)]
     if match := re.fullmatch(rf"({SHIFT}) week", rest):
         return [in_week_of(shifted(clock.today, STEPS[match[1]], "week"), wanted)]
-    found = _without_weekday(rest, wanted, language, clock, origin)
+    found = _without_weekday(rest, wanted, language, clock)
     if "week" in rest:  # "monday in two weeks"
         return [in_week_of(reading, wanted) for reading in found]
     agreeing = [reading for reading in found if reading.weekday() == wanted]
@@ -149,36 +168,51 @@ def dates_of(said: str, language: Language, clock: Clock, near: tuple[date, int]
     return agreeing
 
 
-_Origin = Callable[[], tuple[date, int]]
+def _nearest(weekday: int, start: date, direction: int) -> date:
+    """The first such day after `start`, or the last before it."""
+    return start + timedelta(direction * ((weekday - start.weekday()) * direction % 7 or 7))
 
 
-def _weekday(shift: str | None, wanted: int, language: Language, clock: Clock, origin: _Origin) -> list[date]:
-    start, direction = origin() if shift in (None, "this") else (clock.today, STEPS[shift])
-    days = (wanted - start.weekday()) * direction % 7
-    nearest = start + timedelta(direction * (days if shift == "this" else days or 7))
-    if shift != "next":
+def _origin(shift: str | None, clock: Clock) -> tuple[date, int]:
+    return (clock.today, STEPS[shift] or clock.direction) if shift else clock.origin
+
+
+def _weekday(shift: str | None, wanted: int, language: Language, clock: Clock) -> list[date]:
+    start, direction = _origin(shift, clock)
+    nearest = start if shift == "this" and start.weekday() == wanted else _nearest(wanted, start, direction)
+    if shift not in ("next", "last"):
         return [nearest]
-    readings = [nearest, in_week_of(start + timedelta(7), wanted)]
-    return list(dict.fromkeys(readings[::-1] if language.values.next_skips else readings))
+    readings = [nearest, in_week_of(start + timedelta(7 * direction), wanted)]
+    skips = language.values.next_skips and (shift == "next" or (start - nearest).days == 1)  # not "yesterday"
+    return list(dict.fromkeys(readings[::-1] if skips else readings))
 
 
-def _without_weekday(
-    said: str, weekday: int | None, language: Language, clock: Clock, origin: _Origin
-) -> list[date]:
+def _without_weekday(said: str, weekday: int | None, language: Language, clock: Clock) -> list[date]:
     if match := re.fullmatch(r"D(-?\d)", said):
         return [clock.today + timedelta(int(match[1]))]
+    if match := _HOLIDAY.fullmatch(said):
+        return [_holiday(match, clock)]
     for pattern in _CALENDAR:
         if match := pattern.fullmatch(said):
-            return [_on_calendar(match.groupdict(), weekday, clock, origin)]
+            return [_on_calendar(match.groupdict(), weekday, clock)]
     match = _OFFSET.fullmatch(said)
     if match and not match["base"] and (match["after"] or (match["count"] and match["before"])):
         return [shifted(clock.today, int(match["count"] or 1) * (-1 if "ago" in said else 1), match["unit"])]
     if match := _NUMERIC.fullmatch(said):
-        return _numeric(match, language, clock, origin)
+        return _numeric(match, language, clock)
     return []
 
 
-def _on_calendar(fields: dict[str, str | None], weekday: int | None, clock: Clock, origin: _Origin) -> date:
+def _holiday(match: re.Match[str], clock: Clock) -> date:
+    if match["year"]:
+        return holiday(match["rule"], year_of(match["year"], clock))
+    start, direction = _origin(match["shift"], clock)
+    found = holiday(match["rule"], start.year)
+    is_past = (found - start).days * direction < abs(STEPS[match["shift"]])
+    return holiday(match["rule"], start.year + direction) if is_past else found
+
+
+def _on_calendar(fields: dict[str, str | None], weekday: int | None, clock: Clock) -> date:
     number, named = int(fields["day"] or 0), int(fields.get("month") or 0)
     date(2000, named or 1, number)  # "february thirtieth" is impossible even without a clock
     shift, said_year = fields.get("shift"), fields.get("year")
@@ -186,7 +220,7 @@ def _on_calendar(fields: dict[str, str | None], weekday: int | None, clock: Cloc
         return month_start(clock.today, STEPS[shift]).replace(day=number)
     if said_year:
         return date(year_of(said_year, clock), named, number)
-    start, direction = (clock.today, STEPS[shift]) if shift in ("next", "last") else origin()
+    start, direction = _origin(shift, clock)
     for step in range(_LONGEST_SEARCH + 1):
         if named and (start.month - 1 + step * direction) % 12 + 1 != named:
             continue
@@ -206,28 +240,20 @@ def month_named(fields: dict[str, str | None], clock: Clock) -> date:
     named = int(fields["month"])
     if said_year:
         return date(year_of(said_year, clock), named, 1)
-    direction = STEPS[shift] or clock.direction
-    months = (named - clock.today.month) * direction % 12
-    return month_start(clock.today, direction * (months or 12 * abs(STEPS[shift])))
-
-
-def whole_month(said: str, clock: Clock) -> date | None:
-    match = re.fullmatch(rf"(?:in )?{_MONTH}{_AND_YEAR}", said)
-    return month_named(match.groupdict(), clock) if match else None
+    start, direction = _origin(shift, clock)
+    months = (named - start.month) * direction % 12
+    return month_start(start, direction * (months or 12 * abs(STEPS[shift])))
 
 
 def _nth_in_month(match: re.Match[str], clock: Clock) -> date:
     """ "The first Friday of next month", "the last Monday in May", "the end of the month"."""
     first = month_named(match.groupdict(), clock)
-    if match["nth"]:
-        return first.replace(
-            day=1 + (int(match["weekday"]) - first.weekday()) % 7 + 7 * (int(match["nth"]) - 1)
-        )
-    last = month_end(first)
-    return last - timedelta((last.weekday() - int(match["final"])) % 7) if match["final"] else last
+    if weekday := match["weekday"] or match["final"]:
+        return nth_weekday(first.year, first.month, int(match["nth"] or -1), int(weekday))
+    return month_end(first)
 
 
-def _numeric(match: re.Match[str], language: Language, clock: Clock, origin: _Origin) -> list[date]:
+def _numeric(match: re.Match[str], language: Language, clock: Clock) -> list[date]:
     first, second, third = match.groups()
     if len(first) == 4:
         return [date(int(first), int(second), int(third))] if third else []
@@ -236,7 +262,7 @@ def _numeric(match: re.Match[str], language: Language, clock: Clock, origin: _Or
     if not possible:
         raise ValueError("no such month")
     found = [
-        _on_calendar({"day": number, "month": named, "year": third}, None, clock, origin)
+        _on_calendar({"day": number, "month": named, "year": third}, None, clock)
         for number, named in possible
     ]
     return list(dict.fromkeys(found))

@@ -3,7 +3,8 @@
 "the twenty first of May" and "le vingt et un mai" become `21 th M5` and `21 M5`. A language gives each topic
 a table from glosses to phrases. Number words are added up, carrier words vanish, and any word that the topic
 does not know leaves no gloss at all, so that no rule can read half of what was said. In a table, `_` keeps a
-number from joining its neighbours, and `?` marks a phrase that the topic must not read.
+number from joining its neighbours, and `?` marks a phrase that the topic must not read. `~digit` is a
+carrier that sounds like a digit, and so is never skipped where it could be part of a number.
 """
 
 import re
@@ -11,11 +12,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from slu_stream.languages import Language
-from slu_stream.values.cardinals import Atom, fold
+from slu_stream.values.cardinals import Atom, fold, with_fractions
 from slu_stream.values.written import ORDINAL_MARK, plain
 
 _UNBROKEN = ("number", "percent", "money", "time")  # where "twenty by thirty" must not become 20 30
+_FRACTIONAL = ("number", "percent", "money", "duration")
 _BROKEN_NUMBER = re.compile(r"(?:\d|minus)(?: ~)+ \d")  # `~` is what a carrier word leaves
+
+_LIKE_A_DIGIT = "~digit"
 
 _Entry = tuple[list[str], tuple[Atom, ...]]  # a phrase, and its gloss
 
@@ -28,6 +32,8 @@ def _table(language: Language, topic: str) -> dict[str, list[_Entry]]:
         for meaning, phrases in words.items():
             atoms = tuple(int(atom) if atom.isdigit() else atom for atom in meaning.split()) or ("~",)
             glosses.update(dict.fromkeys(plain(phrases).split("|"), atoms))
+    if topic == "money":  # "swiss francs"
+        glosses = {f"{phrase}s": atoms for phrase, atoms in glosses.items() if " " in phrase} | glosses
     table: dict[str, list[_Entry]] = {}
     for phrase in sorted(glosses, key=len, reverse=True):
         tokens = phrase.split()
@@ -60,6 +66,12 @@ def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None
             else:
                 return ""
             position += 1
+    if _LIKE_A_DIGIT in atoms:
+        if _hides_a_digit(atoms):
+            return ""
+        atoms = ["~" if atom == _LIKE_A_DIGIT else atom for atom in atoms]
+    if topic in _FRACTIONAL:
+        atoms = with_fractions(atoms)
     said = " ".join(fold(atoms, language.values.twenties))
     if "~" not in said:
         return said
@@ -68,10 +80,22 @@ def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None
     return " ".join(said.replace("~", "").split())
 
 
+def _hides_a_digit(atoms: list[Atom]) -> bool:
+    """ "For hundred" and "twenty for" are likelier to be misheard than to be 100 and 20."""
+    for at, atom in enumerate(atoms):
+        if atom == _LIKE_A_DIGIT:
+            before, after = atoms[at - 1] if at else "", atoms[at + 1] if at + 1 < len(atoms) else ""
+            if str(before)[:1].isdigit() or before in ("and", "point") or after == "point":
+                return True
+            if isinstance(after, int) and after >= 100:
+                return True
+    return False
+
+
 def _plural(token: str, table: dict[str, list[_Entry]]) -> Sequence[Atom]:
     """The gloss of "mondays" or "dollars". The plural of a number ("hundreds") is no number."""
     entries = table.get(token[:-1]) if token.endswith("s") and len(token) > 3 else None
     if not entries or len(entries[-1][0]) > 1:
         return ()
     meaning = entries[-1][1]
-    return () if meaning == ("dozen",) or any(isinstance(atom, int) for atom in meaning) else meaning
+    return () if any(isinstance(atom, int) for atom in meaning) else meaning

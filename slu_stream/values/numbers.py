@@ -10,7 +10,9 @@ from slu_stream.values.gloss import gloss
 NUMBER = r"\d+(?:\.\d+)?"
 
 _QUANTITY = re.compile(rf"(minus )?(?:({NUMBER})|([1-9]\d? (?:\d\d|0 \d)|[1-9](?: \d){{2,}}))")
-_FRACTIONS = {"half": 0.5, "half dozen": 6, "dozen": 12}
+_UNCOUNTED = {"half": 0.5, "dozen": 12}
+_RATIO = re.compile(r"(\d+) over ([1-9]\d*)")
+_CENTS = re.compile(rf"({NUMBER}) cent(?: ([A-Z]{{3}}))?")
 _MONEY = re.compile(
     rf"(minus )?(?:([A-Z]{{3}}) )?(?:({NUMBER}) ?)??(?:([A-Z]{{3}}) ?)?"
     r"(?:(?<![\d.])(?:and )?(\d\d?|0 \d)( cent)?(?: ([A-Z]{3}))?)??"
@@ -23,8 +25,8 @@ def json_number(value: float) -> int | float:
 
 def _quantity(said: str) -> list[int | float]:
     """One number, or one read in groups as flights and rooms are: "eight eleven", "eight one one"."""
-    if said in _FRACTIONS:
-        return [_FRACTIONS[said]]
+    if said in _UNCOUNTED:
+        return [_UNCOUNTED[said]]
     if not (match := _QUANTITY.fullmatch(said)):
         return []
     digits = match[2] or match[3].replace(" ", "")
@@ -36,7 +38,9 @@ def number(tokens: list[str], language: Language, clock: Clock) -> list[int | fl
     said = gloss(tokens, language, "number")
     if not said and len(tokens) > 1 and _is_counted(tokens[-1], language):
         said = gloss(tokens[:-1], language, "number")
-    return _quantity(said)
+    if match := _RATIO.fullmatch(said):
+        return [json_number(float(f"{int(match[1]) / int(match[2]):.15g}"))]
+    return _quantity(said.removesuffix(" double"))  # "two double rooms", but not "double two"
 
 
 def _is_counted(token: str, language: Language) -> bool:
@@ -57,8 +61,27 @@ def percent(tokens: list[str], language: Language, clock: Clock) -> list[int | f
 
 def money(tokens: list[str], language: Language, clock: Clock) -> list[dict[str, Any]]:
     """An amount and its currency, which is None when it was not said."""
-    match = _MONEY.fullmatch(gloss(tokens, language, "money"))
-    if not match:
+    return [price for said in _money_glosses(tokens, language) for price in _prices(said)]
+
+
+def _money_glosses(tokens: list[str], language: Language) -> list[str]:
+    """In French a last "cents" may be hundreds or coins: "deux cents", "cinquante cents", "quinze cents"."""
+    said = gloss(tokens, language, "money")
+    if len(tokens) < 2 or tokens[-1] not in language.values.hundred_or_cent:
+        return [said]
+    before = gloss(tokens[:-1], language, "money")
+    if not (count := re.search(r"\d+$", before)):
+        return [said]
+    coins, last = f"{before} cent", int(count[0]) % 100
+    if tokens[-2].isdigit() or re.search(r"\d [A-Z]{3}", before) or last == 10 or last >= 20:
+        return [coins]
+    return [said, coins] if last > 10 else [said]
+
+
+def _prices(said: str) -> list[dict[str, Any]]:
+    if match := _CENTS.fullmatch(said):
+        return [{"amount": round(float(match[1]) / 100, 10), "currency": match[2]}]
+    if not (match := _MONEY.fullmatch(said)):
         return []
     minus, before, whole, after, cents, cent_word, last = match.groups()
     currencies = {before, after, last} - {None}

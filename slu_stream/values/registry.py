@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from slu_stream.errors import SluError
 from slu_stream.languages import Language, language, tokenise
 from slu_stream.slots import Slot
-from slu_stream.values import codes, dates, numbers, ranges, times
+from slu_stream.values import codes, dates, numbers, ranges, times, unions
+from slu_stream.values.bounds import leading_bound
 from slu_stream.values.clock import Clock, NoClockError
 from slu_stream.values.saying import say_form
 from slu_stream.values.written import split
@@ -21,8 +22,7 @@ Parse = Callable[[str, str, datetime | None], Any]
 Say = Callable[[Slot, str, Random], str | Sequence[str]]
 """(slot, language code, random source) to one way of saying some value, as text or words."""
 
-_Rule = Callable[[list[str], Language, Clock], Sequence[Any]]
-_RULES: dict[str, _Rule] = {
+_RULES: dict[str, unions.Rule] = {
     "number": numbers.number,
     "ordinal": numbers.ordinal,
     "digits": codes.digits,
@@ -39,8 +39,10 @@ _RULES: dict[str, _Rule] = {
     "day_of_month": dates.day_of_month,
     "year": dates.year,
     "period_of_day": times.period_of_day,
+    "date_or_range": unions.date_or_range,
+    "when": unions.when,
 }
-_UNIONS = {"date_or_range": ("date", "range"), "when": ("time", "date", "duration", "range", "period_of_day")}
+_DATED = frozenset({"date", "range", *unions.MEMBERS})
 _REGISTERED: dict[str, tuple[Parse, Say | None]] = {}
 _SAY_ATTEMPTS = 500
 
@@ -57,11 +59,11 @@ class Resolution(NamedTuple):
 
 def types() -> list[str]:
     """The names that a slot's `type` may have."""
-    return [*_RULES, *_UNIONS, *_REGISTERED]
+    return [*_RULES, *_REGISTERED]
 
 
 def check_type(name: str) -> None:
-    if name not in _RULES and name not in _UNIONS and name not in _REGISTERED:
+    if name not in _RULES and name not in _REGISTERED:
         raise SluError(
             f"unknown slot type {name!r}; add it with slu_stream.values.register, "
             f"or choose from {', '.join(types())}"
@@ -70,7 +72,7 @@ def check_type(name: str) -> None:
 
 def register(name: str, parse: Parse, say: Say | None = None) -> None:
     """Add a type. Without `say`, its slots are trained and heard from listed values and examples alone."""
-    if name in _RULES or name in _UNIONS:
+    if name in _RULES:
         raise SluError(f"{name!r} is a built-in slot type; register yours under another name")
     _REGISTERED[name] = (parse, say)
 
@@ -99,19 +101,14 @@ def resolve(slot: Slot, text: str, lang: str = "en", now: datetime | None = None
 def _read(name: str, text: str, words: Language, clock: Clock) -> Sequence[Any]:
     if len(text) > MAX_CHARACTERS:
         return ()
-    tokens = split(codes.spell_out(text) if name == "code" else text, words)
-    if name in _RULES:
-        return _RULES[name](tokens, words, clock)
-    failure = None
-    for member in _UNIONS[name]:
-        try:
-            if readings := _RULES[member](tokens, words, clock):
-                return readings
-        except ValueError as error:  # "1990" is no time, but it is a year
-            failure = error
-    if failure:
-        raise failure
-    return ()
+    if name == "code":
+        text = codes.spell_out(text)
+    elif name in _DATED and ("-" in text or "–" in text):
+        text = ranges.part_names(text, words)
+    tokens = split(text, words)
+    if name in _DATED and leading_bound(tokens, words)[0] == "since":
+        clock.prefer = "past"
+    return _RULES[name](tokens, words, clock)
 
 
 def _in_range(value: Any, slot: Slot) -> bool:
@@ -152,8 +149,7 @@ def say(slot: Slot, lang: str, rng: Random) -> list[str]:
         speaker = _REGISTERED[name][1]
         said = speaker(slot, lang, rng) if speaker else ""
         return tokenise(said if isinstance(said, str) else " ".join(said), lang)
-    if name in _UNIONS:
-        members = _UNIONS[name]
+    if members := unions.MEMBERS.get(name):
         [name] = rng.choices(members, [3**-rank for rank in range(len(members))])
     if name not in ("duration", "money", "time") or (slot.min is None and slot.max is None):
         return say_form(name, slot, language(lang), rng)

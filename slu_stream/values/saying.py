@@ -30,7 +30,8 @@ def _forms(language: Language, kind: str) -> tuple[list[str], list[int]]:
 
 def say_form(kind: str, slot: Slot, language: Language, rng: Random) -> list[str]:
     looks_back = kind == "date" and slot.prefer == "past" and rng.random() < 0.4
-    forms, weights = _forms(language, "past_date" if looks_back else kind)
+    is_part = kind == "number" and slot.min is None and slot.max is None and rng.random() < 0.02
+    forms, weights = _forms(language, "past_date" if looks_back else "fraction" if is_part else kind)
     [form] = rng.choices(forms, cum_weights=weights)
     return form.format_map(_Blanks(kind, slot, language, rng)).split()
 

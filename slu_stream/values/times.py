@@ -4,19 +4,19 @@ import re
 from datetime import UTC, timedelta
 
 from slu_stream.languages import Language
+from slu_stream.values.bounds import leading_bound
 from slu_stream.values.clock import Clock
 from slu_stream.values.gloss import gloss
 from slu_stream.values.numbers import NUMBER, json_number
 
 _HALF_DAY, _DAY = 12 * 60, 24 * 60  # in minutes
+DAY_SECONDS = 86400
 _SECONDS = {
-    "second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400, "fortnight": 14 * 86400,
-    "month": 30 * 86400, "year": 365 * 86400,
+    "second": 1, "minute": 60, "hour": 3600, "day": 86400, "night": 86400, "week": 7 * 86400,
+    "fortnight": 14 * 86400, "month": 30 * 86400, "year": 365 * 86400,
 }  # fmt: skip
-_FRACTIONS = {"half": 0.5, "quarter": 0.25, "3 quarters": 0.75}
-_SHARE = "half|3 quarters|quarter"
 _LENGTH = re.compile(
-    rf"(?:and )?(?:({NUMBER}|{_SHARE}) )?({'|'.join(_SECONDS)}) (?:and ({_SHARE}) (?![a-z]))?"
+    rf"(?:and )?(?:({NUMBER}|half) )?({'|'.join(_SECONDS)}) (?:and (half|0\.\d+) (?![a-z]))?"
 )
 _FROM_NOW = re.compile(r"in (.+?)(?: hence)?|(.+) hence|ago (.+)|(.+) ago")
 
@@ -49,7 +49,7 @@ def seconds_in(said: str) -> float | None:
         if unit is not None and (_SECONDS[match[2]] >= unit or not match[1]):
             return None
         count, unit, position = match[1] or "1", _SECONDS[match[2]], match.end()
-        total += ((_FRACTIONS.get(count) or float(count)) + _FRACTIONS.get(match[3], 0)) * unit
+        total += sum(0.5 if part == "half" else float(part) for part in (count, match[3] or "0")) * unit
     rest = said[position:].strip()
     if unit in (60, 3600) and rest.isdigit() and int(rest) < 60:  # "an hour twenty"
         return total + int(rest) * unit / 60
@@ -76,7 +76,7 @@ def time(tokens: list[str], language: Language, clock: Clock) -> list[str]:
 
 
 def written(minutes: int) -> str:
-    return f"{minutes // 60:02}:{minutes % 60:02}"
+    return f"{minutes // 60 % 24:02}:{minutes % 60:02}"
 
 
 def hours(time_of_day: str) -> float:
@@ -88,28 +88,36 @@ def hours(time_of_day: str) -> float:
 def minutes_of_day(tokens: list[str], language: Language, clock: Clock) -> list[int]:
     """Each reading of a time as minutes after midnight, the likeliest first."""
     said = gloss(tokens, language, "time")
+    if "until" in said:  # "ten minutes until seven" is a time, and "ten until seven" a range
+        said = re.sub(r"(minute|quarter) until", r"\1 to", said.removeprefix("until "))
     if " to " not in said:  # "from five to six" is a range
         said = said.removeprefix("from ")
     if said == "now":
-        return _after(0, clock)
+        return [after(0, clock)]
     if said and (readings := _on_the_clock(said)):
         return readings
+    bound, rest = leading_bound(tokens, language)
+    if bound in ("after", "until") and _on_the_clock(gloss(rest, language, "time")):
+        return []  # "après cinq heures" is not five hours from now
     if match := _FROM_NOW.fullmatch(gloss(tokens, language, "duration")):
         seconds = seconds_in(match[match.lastindex or 0])
-        if seconds is not None and seconds < _SECONDS["day"]:  # further off, a time alone would mislead
-            return _after(seconds if match[1] or match[2] else -seconds, clock)
+        if seconds is not None and seconds < DAY_SECONDS and not seconds % 60:  # or a time would mislead
+            return [after(seconds if match[1] or match[2] else -seconds, clock)]
     return []
 
 
-def _after(seconds: float, clock: Clock) -> list[int]:
+def after(seconds: float, clock: Clock) -> int:
+    """The minute of the day that is some seconds from now."""
     now, wait = clock.now, timedelta(seconds=seconds)
     then = (now.astimezone(UTC) + wait).astimezone(now.tzinfo) if now.tzinfo else now + wait  # clocks change
-    return [then.hour * 60 + then.minute]
+    return then.hour * 60 + then.minute
 
 
 def _on_the_clock(said: str) -> list[int]:
     periods = _PERIOD.findall(said)
     face = " ".join(_PERIOD.sub("", said).split()) if periods else said
+    if periods and re.fullmatch(r"(?!4 )\d\d? 5", face):  # "nine five p m"; "four five" is either hour
+        face = face.replace(" ", " 0 ")
     if named := _NAMED_HOUR.search(face):
         face = face.replace(named[0], "12 oclock" if named[1] == "noon" else "00 oclock")
     for pattern in _CLOCK_FACES:

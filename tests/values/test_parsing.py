@@ -29,10 +29,15 @@ ENGLISH = {
         "one point five million": 1500000,
         "half a million": 500000, "two dozen": 24, "a dozen": 12, "half a dozen": 6, "a couple of": 2,
         "for two nights": 2, "three pizzas": 3, "party of six": 6, "four of us": 4, "zero": 0, "2.": 2,
-        "two or three": None, "more than two": None, "two thirds": None, "hundreds": None, "two three": None,
+        "two or three": None, "more than two": None, "hundreds": None, "two three": None,
         "two to three": None, "two adults and a child": None, "twenty fife": None, "one way": None, "": None,
         "3-4": None, "1/2": None, "two adults two children": None, "twenty by thirty": None, "5k": 5000,
-        "two people twenty nights": None,
+        "two people twenty nights": None, "for hundred": None, "twenty to": None, "a hundred and for": None,
+        "for twenty": 20, "for a hundred": 100, "double two": None, "two double rooms": 2, "dozens": None,
+        "3 dozens": 36, "seven hundredths": 0.07, "six and a quarter": 6.25, "two thirds": 0.666666666666667,
+        "a hundred and three quarters": 100.75, "one hundred and a half": 100.5, "twenty fifth": None,
+        "a quarter of a million": 250000, "one over eight": 0.125, "three out of five": None,
+        "five lakh": 500000,
     },
     "ordinal": {"twenty-first": 21, "the 3rd": 3, "the second one": 2, "hundredth": 100, "last": None},
     "digits": {
@@ -40,6 +45,7 @@ ENGLISH = {
         "twenty one forty two": "2142", "one eight hundred five five five": "1800555", "555-0123": "5550123",
         "+44 20 7946 0958": "+442079460958", "(555) 010-9999": "5550109999", "12-34-56": "123456",
         "five banana": None, "double": None, "a five": None, "nine nine nine oh": "9990",
+        "five for six": None, "for five six": None,
     },
     "code": {
         "a b one two": "AB12", "AB12CD": "AB12CD", "ab12": "AB12", "x ray seven zulu": "X7Z",
@@ -82,14 +88,16 @@ ENGLISH = {
         "25:00": None, "7:75": None, "fifteen am": None, "two hours": None, "after five": None,
         "morning": None,
         "in three days": None, "five or six": None, "three to five pm": None, "a": None,
-        "seven thirty five pm": "19:35",
+        "seven thirty five pm": "19:35", "nine five pm": "21:05", "four five pm": None,
+        "ten minutes until seven pm": "18:50", "ten until seven pm": None, "in ten seconds": None,
     },
     "duration": {
         "ten minutes": 600, "an hour and a half": 5400, "two and a half hours": 9000, "half an hour": 1800,
         "a quarter of an hour": 900, "three quarters of an hour": 2700, "1 hour 20": 4800, "1h30": 5400,
         "3 hours and 10 minutes": 11400, "one second": 1, "twenty second": 20, "for three nights": 259200,
         "1.5 hrs": 5400, "a few minutes": None, "ten": None, "two hours ago": None,
-        "two to three hours": None,
+        "two to three hours": None, "twenty for hours": None, "one and a quarter hours": 4500,
+        "two hours and three quarters": 9900, "a third of an hour": 1200,
     },
     "range": {
         "from monday to friday": span("2027-01-11", "2027-01-15"),
@@ -103,7 +111,7 @@ ENGLISH = {
         "after 5 pm": span("17:00", None), "no later than friday": span(None, "2027-01-08"),
         "next week": span("2027-01-11", "2027-01-17"), "this weekend": span("2027-01-09", "2027-01-10"),
         "february": span("2027-02-01", "2027-02-28"), "last year": span("2026-01-01", "2026-12-31"),
-        "the next three days": span("2027-01-05", "2027-01-07"),
+        "the next three days": span("2027-01-06", "2027-01-08"),
         "2027-05-05 to 2027-05-03": None, "friday": None,
         "may fifth to may third": None,
     },
@@ -114,6 +122,9 @@ ENGLISH = {
         "€1,200": money(1200, "EUR"), "$2 million": money(2000000, "USD"), "five grand": money(5000, None),
         "25 dollars": money(25, "USD"), "twelve": money(12, None), "USD 30": money(30, "USD"),
         "under ten dollars": None, "five dollars six euros": None, "dollars": None, "$5 euros": None,
+        "for hundred dollars": None, "twenty for dollars": None,
+        "a hundred and fifty cents": money(1.5, None),
+        "$5k": money(5000, "USD"), "£1.5m": money(1500000, "GBP"), "ten mexican pesos": money(10, "MXN"),
     },
     "percent": {"fifty percent": 50, "12.5%": 12.5, "to twenty": 20, "by half": 50, "a bit": None},
     "yes_no": {
@@ -138,7 +149,8 @@ FRENCH = {
         "deux chambres doubles": 2, "une douzaine": 12,
         "deux millions et demi": 2500000, "plus de deux": None, "au moins deux": None,
         "moins de deux": None, "deux ou trois": None, "deux à trois": None, "une dizaine": None,
-        "de vingt à trente": None,
+        "de vingt à trente": None, "six centièmes": 0.06, "trois et un cinquième": 3.2, "deux ans": 2,
+        "un demi-million": 500000, "trois quarts": 0.75, "des millions": None, "des douzaines": None,
     },
     "ordinal": {"première": 1, "vingt et unième": 21, "2e": 2, "1er": 1, "dix-septième": 17},
     "digits": {
@@ -161,11 +173,12 @@ FRENCH = {
         "huit heures et quart du soir": "20:15", "vingt et une heures": "21:00", "5h30": "05:30",
         "17h": "17:00", "17 h 05": "17:05", "trois heures de l'après-midi": "15:00",
         "vingt heures moins dix": "19:50", "dans un quart d'heure": "09:15", "midi dix": "12:10",
-        "vingt-cinq heures": None,
+        "vingt-cinq heures": None, "après cinq heures": None, "d'ici 17h": None,
     },
     "duration": {
         "une heure et demie": 5400, "une demi-heure": 1800, "trois quarts d'heure": 2700,
-        "deux heures dix": 7800, "pendant dix secondes": 10,
+        "deux heures dix": 7800, "pendant dix secondes": 10, "deux ans": 63072000,
+        "une heure et quart": 4500,
     },
     "range": {
         "du 3 au 5 mai": span("2027-05-03", "2027-05-05"),
@@ -179,7 +192,11 @@ FRENCH = {
     "money": {
         "12,50 €": money(12.5, "EUR"), "douze euros cinquante": money(12.5, "EUR"),
         "pour cent euros": money(100, "EUR"), "1 200,50€": money(1200.5, "EUR"), "moins de cent euros": None,
-        "un million d'euros": money(1000000, "EUR"),
+        "un million d'euros": money(1000000, "EUR"), "cinquante cents": money(0.5, None),
+        "50 cents": money(0.5, None), "2 cents": money(0.02, None), "deux cents": money(200, None),
+        "trois euros vingt cents": money(3.2, "EUR"), "mille deux cents": money(1200, None),
+        "trois euros cinq cents": money(3.05, "EUR"), "de cent euros": money(100, "EUR"),
+        "5k€": money(5000, "EUR"),
     },
     "percent": {"à vingt pour cent": 20, "cent pour cent": 100, "de moitié": 50},
     "yes_no": {"oui d'accord": True, "non merci": False, "pas du tout": False, "peut-être": None},
@@ -214,6 +231,10 @@ def test_values(lang, kind):
 )
 def test_ambiguous_words_list_each_reading(kind, text, readings):
     assert resolve(Slot(kind), text, now=NOW).readings == readings
+
+
+def test_french_hundreds_that_may_be_cents():
+    assert resolve(Slot("money"), "quinze cents", "fr").readings == (money(1500, None), money(0.15, None))
 
 
 def test_french_pairs_that_part_in_two_ways():

@@ -14,6 +14,7 @@ _ABBREVIATIONS = {
 }  # fmt: skip
 _SYMBOLS = {"&": "and", "%": "percent", "@": "at", "+": "plus", "°": "degrees", "=": "equals"}
 _CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
+_SCALES = {"k": "thousand", "m": "million", "bn": "billion"}
 _CLITICS = frozenset({"'d", "'s", "'m", "'ll", "'re", "'ve", "'t", "n't"})
 _HOUR_ENDINGS = frozenset(
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -22,7 +23,7 @@ _HOUR_ENDINGS = frozenset(
 _AFTER_STREET = frozenset("and at by for from in is near on or please to with".split())
 _AMOUNT = r"\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d+"
 
-_CONTEXTUAL = _CLITICS | {"am", "st"}
+_CONTEXTUAL = _CLITICS | {"am", "st", *_SCALES.values()}
 
 
 def _cardinal(number: int) -> str:
@@ -72,6 +73,10 @@ def _money(sign: str, whole: str, cents: str | None) -> list[str]:
     return [f"{_whole(whole)[0]} {unit} {_cardinal(int(cents.ljust(2, '0')))}"]
 
 
+def _large_sum(sign: str, whole: str, fraction: str | None, scale: str) -> list[str]:
+    return [f"{_decimal(whole, fraction)[0]} {_SCALES[scale]} {_CURRENCIES[sign]}s"]
+
+
 def _clock(hour: str, minute: str) -> list[str]:
     said = _cardinal(int(hour))
     if minute != "00":
@@ -96,6 +101,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
     for pattern, rule in (
         (r"(\d{1,2})(?:[:.]?([0-5]\d))?([ap])\.?m\b", _time_of_day),
         (r"(\d{1,2}):([0-5]\d)(?::00)?(?!\d)", _clock),
+        (r"([$£€])(\d{1,3})(?:\.(\d+))?(k|m|bn)\b", _large_sum),
         (rf"([$£€])({_AMOUNT})(?:\.(\d+))?", _money),
         (rf"({_AMOUNT})(?:\.(\d+))?([$£€])", lambda whole, cents, sign: _money(sign, whole, cents)),
         (r"(\d{1,9})(?:st|nd|rd|th)\b", lambda digits: [spell(int(digits), "en", "ordinal")]),
@@ -114,6 +120,9 @@ _RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
 def _in_context(before: str, token: str, after: str) -> list[str]:
     if token == "am":
         return [before, "a", "m"] if before in _HOUR_ENDINGS else [before, token]
+    if token in _SCALES.values():  # "$5 million"
+        is_sum = before.removesuffix("s") in _CURRENCIES.values()
+        return [token, before.removesuffix("s") + "s"] if is_sum else [before, token]
     if token == "st":
         return [before, "saint" if after and after not in _AFTER_STREET else "street"]
     return [before + token] if before else [before, token]

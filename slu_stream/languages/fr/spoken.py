@@ -56,6 +56,13 @@ def _money(whole: str, cents: str | None, sign: str) -> list[str]:
     return [f"{_whole(whole)[0]} {_SYMBOLS[sign]} {rest}"]
 
 
+def _large_sum(whole: str, fraction: str | None, scale: str, sign: str) -> list[str]:
+    of = "d'" if sign == "€" else "de"
+    return [
+        f"{_decimal(whole, fraction)[0]} {'mille' if scale == 'k' else f'millions {of}'} {_SYMBOLS[sign]}"
+    ]
+
+
 def _clock(hour: str, minute: str | None) -> list[str]:
     number = int(hour)
     said = _FEMININE.get(str(number)) or spell(number, "fr")
@@ -75,6 +82,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[..., list[str]]]] = [
     (re.compile(pattern), rule)
     for pattern, rule in (
         (r"(\d{1,2})(?:h|:(?=\d\d))([0-5]\d)?\b", _clock),
+        (r"(\d{1,3})(?:[,.](\d+))?([km])([€$£])", _large_sum),
         (r"(\d+)(?:[,.](\d\d?))?([€$£])", _money),
         (r"(\d{1,9})(er|ère|re|ème|eme|e)\b", _ordinal),
         (r"(\d+)(?:[,.](\d+))?", _decimal),

@@ -1,6 +1,6 @@
 """French words for values. `values/gloss.py` explains the glosses. Accents do not matter when reading."""
 
-from slu_stream.languages.schema import ValueWords, numbered, usual, word_set
+from slu_stream.languages.schema import ValueWords, fractions, numbered, usual, word_set
 
 _WEEKDAYS = "lundi|lun, mardi, mercredi|mer, jeudi|jeu, vendredi|ven, samedi|sam, dimanche|dim"
 _MONTHS = (
@@ -39,17 +39,25 @@ _NUMBERS = {
     ),
     "100": "cent|cents", "1000": "mille|mil|milles", "1000000": "million|millions",
     "1000000000": "milliard|milliards", "100 th": "centième|centsième", "1000 th": "millième",
-    "1000000 th": "millionième", "dozen": "douzaine|douzaines", "and": "et", "point": "virgule",
+    "1000000 th": "millionième", "1000000000000": "billion|billions",
+    "dozen": "douzaine", "dozens": "douzaines",
+    "?": "des cents|des millions|des milliards", "and": "et", "point": "virgule",
     "half": "demi|demie|un demi|une demi|une demie",
 }  # fmt: skip
 _CARRIERS = (
     "le|la|les|l'|de|du|des|d'|à|au|aux|pour|vers|environ|à peu près|autour de|aux alentours de|exactement|"
     "juste|seulement|euh|heu|hum|ben|alors|donc|c' est|s' il vous plaît|s' il te plaît|disons"
 )
+_FRACTIONS = fractions(_NUMBERS, "un", "de")
+_FRACTIONS["_ 1 /3"] += "|un tiers|un tiers de"
+_FRACTIONS["/3"] += "|tiers|tiers de"
+_FRACTIONS["_ 1 /4"] += "|quart|un quart|un quart de"
+_FRACTIONS["/4"] += "|quarts|quarts de"
 _SIGN = {"minus": "moins", "?": "au moins"}
 _UNITS = {
-    "day": "jour|journée", "week": "semaine", "fortnight": "quinzaine", "month": "mois", "year": "an|année",
-    "in": "dans|d' ici|après", "ago": "il y a", "hence": "plus tard|à partir de maintenant",
+    "day": "jour|journée", "week": "semaine", "fortnight": "quinzaine", "month": "mois",
+    "year": "an|ans|année",
+    "in": "dans|d' ici", "ago": "il y a", "hence": "plus tard|à partir de maintenant",
 }  # fmt: skip
 _PERIODS = {
     "am": "a m|am", "pm": "p m|pm", "morning": "matin|matinée|mat|avant midi",
@@ -59,29 +67,45 @@ _PERIODS = {
 _DIGITS = {
     "double": "double|deux fois", "triple": "triple|trois fois", "": "-|tiret|numéro|code|mon|est|puis"
 }  # fmt: skip
+_HOLIDAYS = {  # where countries differ, those of France
+    "H1:1": "jour de l' an|nouvel an", "H1:6": "épiphanie", "H2:2": "chandeleur", "H2:14": "saint valentin",
+    "HE-47": "mardi gras", "HE-2": "vendredi saint", "HE": "pâques|jour de pâques|dimanche de pâques",
+    "HE+1": "lundi de pâques", "HE+39": "ascension", "HE+49": "pentecôte", "HE+50": "lundi de pentecôte",
+    "H5:1": "fête du travail", "H6:3:6": "fête des pères", "H6:21": "fête de la musique",
+    "H7:14": "fête nationale", "H8:15": "assomption", "H10:31": "halloween", "H11:1": "toussaint",
+    "H11:11": "armistice", "H12:24": "veille de noël|réveillon de noël", "H12:25": "noël|jour de noël",
+    "H12:31": "saint sylvestre|réveillon du nouvel an",
+}  # fmt: skip
 
 _TOPICS = {
     "number": {
         **_SIGN,
+        **_FRACTIONS,
+        "over": "sur", "double": "double",
         "0": "aucun|aucune",
         "": "numéro|vol|chambre|nuit|nuitée|personne|adulte|enfant|bébé|couple|jour|semaine|étoile|place|"
-        "billet|lit|an|fois|degré|seul|seule|simple|double|autre|en tout|au total|nous sommes|on est|nous "
-        "serons|on sera|avec|pendant|durant|soit|sur|en",
+        "billet|lit|an|ans|fois|degré|seul|seule|simple|autre|en tout|au total|nous sommes|on est|nous "
+        "serons|on sera|avec|pendant|durant|soit|en",
     },
     "ordinal": {"": "numéro|étage|place|position|option|choix|rang|en"},
-    "digits": {**_DIGITS, "+": "plus"},
+    "digits": {**_DIGITS, "+": "plus", "?": "de"},
     "code": {
         **_DIGITS,
         **{f"={chr(65 + at)}": f"{chr(97 + at)}|{names}" for at, names in enumerate(_ALPHABET.split(", "))},
         "as": "comme",
         "": _DIGITS[""] + "|majuscule|lettre",
     },
-    "percent": {**_SIGN, "%": "%|pour cent|pour cents|pourcents", "half": "moitié"},
+    "percent": {**_SIGN, **_FRACTIONS, "%": "%|pour cent|pour cents|pourcents", "half": "moitié"},
     "money": {
         **_SIGN,
-        "EUR": "€|euro|eur", "USD": "$|dollar|dollars américains|usd", "JPY": "¥|yen",
+        **_FRACTIONS,
+        "EUR": "€|euro|eur", "USD": "$|dollar|dollar américain|dollars américains|dollars us|$ us|usd",
         "GBP": "£|livre|livre sterling|livres sterling|gbp", "CHF": "franc suisse|francs suisses|chf",
-        "CAD": "dollar canadien|dollars canadiens|cad", "cent": "centime|ct",
+        "CAD": "dollar canadien|dollars canadiens|$ ca|cad", "AUD": "dollar australien|dollars australiens",
+        "JPY": "¥|yen|yen japonais|yens japonais", "CNY": "yuan|yuan chinois|yuans chinois|renminbi",
+        "INR": "₹|roupie|roupie indienne|roupies indiennes", "RUB": "rouble",
+        "MAD": "dirham marocain|dirhams marocains", "MXN": "peso mexicain|pesos mexicains",
+        "cent": "centime|ct|cts", "cent GBP": "penny|pence", "1000": "k", "1000000": "m",
         "": "la nuit|par nuit|par personne|en tout|au total",
     },
     "yes_no": {
@@ -95,15 +119,17 @@ _TOPICS = {
     },
     "duration": {
         **_UNITS,
-        "second": "seconde|sec|s", "minute": "minute", "hour": "heure|h", "day": "jour|journée|nuit",
-        "quarter": "quart|un quart", "quarters": "quarts", "": "pendant|durant|durée|une durée|en",
+        **_FRACTIONS,
+        "second": "seconde|sec|s", "minute": "minute", "hour": "heure|h", "night": "nuit|nuitée",
+        "in": "dans|d' ici|après", "next": "prochain|prochaine", "last": "dernier|dernière",
+        "": "pendant|durant|durée|une durée|en|ces",
     },
     "time": {
         **_PERIODS,
         **_SIGN,
         "oclock": "heure|h", "minute": "minute", "quarter": "quart|un quart", "45": "trois quarts",
         "now": "maintenant|tout de suite|immédiatement|en ce moment",
-        "": "pile|précises|ce|cet|cette|en|dans la|dans l'|à partir de|jusqu'|dès",
+        "": "pile|précises|ce|cet|cette|en|dans la|dans l'|à partir de|jusqu'|dès|depuis",
     },
     "period": {
         **_PERIODS, "early": "tôt|début", "late": "tard|fin", "": "ce|cet|cette|en|dans|pendant|durant"
@@ -111,27 +137,30 @@ _TOPICS = {
     "date": {
         **_UNITS,
         **numbered("W{}", _WEEKDAYS),
-        "D0": "aujourd'hui|ce soir|ce matin|cet après midi|cette nuit|maintenant|ce jour",
+        "D0": "aujourd'hui|aujourdhui|ce soir|ce matin|cet après midi|cette nuit|maintenant|ce jour",
         "D1": "demain", "D2": "après demain", "D-1": "hier|nuit dernière", "D-2": "avant hier",
-        "this": "ce|cet|cette", "next": "prochain|prochaine|qui vient", "weekend": "week end",
-        "of month": "du mois", "last": "dernier|dernière|passé|passée", "end": "fin", "from": "à partir",
-        "before": "avant", "week": "semaine|en huit", "fortnight": "quinzaine|en quinze",
-        "M12 25 th": "noël|jour de noël", "M12 24 th": "veille de noël|réveillon de noël",
-        "M1 1 th": "jour de l' an|nouvel an", "M12 31 th": "saint sylvestre", "M11 1 th": "toussaint",
-        "M2 14 th": "saint valentin",
+        "this": "ce|cet|cette|ces", "next": "prochain|prochaine", "coming": "qui vient|à venir",
+        "last": "dernier|dernière|passé|passée", "weekend": "week end", "quarter": "trimestre",
+        "half": "semestre|moitié", "years": "années", "of month": "du mois", "week of": "semaine du",
+        "from": "à partir|à compter", "before": "avant", "after": "après", "during": "pendant|durant",
+        "start": "début", "mid": "mi|milieu", "end": "fin",
+        "rest": "reste", "week": "semaine|en huit", "fortnight": "quinzaine|en quinze",
+        **_HOLIDAYS,
         **numbered("M{}", _MONTHS, 1),
-        "": "matin|soir|soirée|après midi|midi|nuit|jusqu'|dès|depuis|en|ci|date|pendant|toute|tout",
+        "": "matin|soir|soirée|après midi|midi|nuit|jusqu'|dès|depuis|en|ci|date|toute|tout",
     },
 }  # fmt: skip
 
 _FORMS = {
     "number": {"{number}": 1},
+    "fraction": {"{few} et demi": 6, "un et demi": 3, "un demi": 1, "un quart": 1, "trois quarts": 1,
+                 "deux tiers": 1, "une demi douzaine": 1, "un demi million": 1},
     "ordinal": {"{ordinal}": 1},
     "digits": {"{pairs}": 5, "{digits}": 4, "zéro {digit} {pairs}": 3, "{digits} deux fois {digit}": 1},
     "code": {"{code}": 9, "{spelled_code}": 1},
     "percent": {"{number} pour cent": 1},
     "money": {"{number} {currency}": 14, "{amount} {currency} {cents}": 4,
-    "{amount} euros et {cents} centimes": 1},
+              "{amount} euros et {cents} centimes": 1, "{cents} centimes": 1},
     "yes_no": {"oui": 20, "non": 20, "ouais": 3, "d' accord": 5, "non merci": 5, "oui merci": 2, "ok": 2,
                "oui s' il vous plaît": 3, "bien sûr": 2, "tout à fait": 2, "c' est ça": 2, "pas du tout": 2},
     "duration": {"{count} minutes": 12, "{few} heures": 6, "{count} secondes": 4, "{few} jours": 4,
@@ -139,7 +168,7 @@ _FORMS = {
                  "une minute": 1, "un jour": 1, "une semaine": 1, "une heure et demie": 1,
                  "un quart d' heure": 2,
                  "trois quarts d' heure": 1, "{few} heures {count}": 2,
-                 "{few} minutes et {count} secondes": 1},
+                 "{few} minutes et {count} secondes": 1, "une heure et quart": 1, "{few} ans": 1},
     "time": {"{few} heures": 10, "{late_hour} heures": 14, "{few} heures {minute}": 8,
              "{late_hour} heures {minute}": 12, "une heure": 1, "une heure {minute}": 1,
              "{morning_hour} heures du matin": 6,
@@ -153,7 +182,7 @@ _FORMS = {
              "le {day} {month}": 14, "le {day}": 4, "{weekday} {day}": 2, "{weekday} {day} {month}": 5,
              "{day} {month} {year}": 3,
              "le {few} du mois prochain": 1, "dans {few} jours": 2, "dans {few} semaines": 1,
-             "dans une semaine": 1, "{weekday} en huit": 1, "hier": 1},
+             "dans une semaine": 1, "{weekday} en huit": 1, "hier": 1, "la fin du mois": 1, "{holiday}": 2},
     "past_date": {"hier": 6, "avant hier": 2, "{weekday} dernier": 5, "il y a {few} jours": 3,
                   "il y a {few} semaines": 1, "il y a une semaine": 1},
     "range": {"du {day} au {later_day} {month}": 8, "du {day} {month} au {later_day} {month}": 3,
@@ -162,7 +191,11 @@ _FORMS = {
               "de {morning_hour} heures à {late_hour} heures": 4,
               "entre {morning_hour} heures et midi": 1, "entre {morning_hour} et {late_hour} heures": 2,
               "cette semaine": 2, "la semaine prochaine": 2, "ce week end": 2, "le week end prochain": 1,
-              "le mois prochain": 1, "les {few} prochains jours": 1},
+              "le mois prochain": 1, "les {few} prochains jours": 1, "les {few} derniers jours": 1,
+              "la semaine dernière": 1, "le mois dernier": 1, "en {month}": 1, "après {weekday}": 1,
+              "avant le {day} {month}": 1, "depuis {month}": 1, "jusqu' à {weekday}": 1,
+              "à partir de {weekday}": 1, "après {late_hour} heures": 1, "fin {month}": 1, "début {month}": 1,
+              "la première semaine de {month}": 1, "{weekday} pour {few} nuits": 1},
     "weekday": {"{weekday}": 1},
     "month": {"{month}": 1},
     "day_of_month": {"{day_number}": 1},
@@ -180,22 +213,30 @@ VALUES = ValueWords(
         "weekday": usual(_WEEKDAYS),
         "month": usual(_MONTHS),
         "alphabet": usual(_ALPHABET),
+        "holiday": "noël|le jour de l' an|pâques|la toussaint|la saint valentin",
         "currency": "euros|euros|euros|euros|dollars",
         "oh": "zéro",
         "minute_zero": "",
         "minus": "moins",
-        "start": "apres|a partir|des|depuis|pas avant|au plus tot",
-        "end": "avant|jusqu'|pas apres|au plus tard",
         "first_day": "premier",
         "splits": "quatre vingt",
     },
     not_counted=word_set(
-        "dizaines vingtaines centaines milliers tiers quarts cinquiemes dixiemes plus moins pas sans apres "
-        "mais"
+        "dizaines vingtaines centaines milliers plus moins pas sans apres mais"
     ),
-    opening="entre",
-    until=word_set("a au jusqu' et -"),
-    until_day=word_set("au"),
+    hundred_or_cent=word_set("cent cents"),
+    between=("entre", "et"),
+    until=word_set("a au jusqu' -"),
+    leading_bounds={
+        "after": "après", "before": "avant", "since": "depuis",
+        "start": "à partir|à compter|pas avant|au plus tôt",
+        "until": "jusqu'|d' ici|pas après|au plus tard", "from": "dès", "within": "sous",
+        "": "après demain|après midi|avant hier",
+    },
+    trailing_bounds={"start": "ou après|ou plus tard|au plus tôt",
+                     "until": "ou avant|ou plus tôt|au plus tard"},
+    lasting=word_set("pour pendant durant"),
+    day_articles=word_set("le du au"),
     articles=word_set("le la les l' un une du de des d' a au aux en pour avec dans sur"),
     sounds=(
         ("ph", "f"), ("(?<![cs])h", ""), ("c(?=[eiy])|z", "s"), ("ck|qu?|c(?!h)", "k"), ("e?au", "o"),
