@@ -1,5 +1,6 @@
 """Recordings through the streaming path: one at a time, or many at once on any executor."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ import numpy as np
 import slu_stream
 from slu_stream.audio.blocks import Samples
 from slu_stream.audio.files import open_audio
+from slu_stream.audio.level import decibels, why_no_words
 from slu_stream.audio.recordings import Recording
 from slu_stream.errors import InputError, SluError
 from slu_stream.frames import Event, Frame, Hypothesis
@@ -37,14 +39,25 @@ class ChunkResult(NamedTuple):
     samples: Samples
     events: list[Event]
     settled: list[Frame]  # the finals, of this step or an earlier one, that can no longer be amended
+    why_no_frame: str | None = None  # in the last step, if the whole stream gave none
 
 
-def steps(listener: Listener, chunks: Iterable[Samples]) -> Iterator[ChunkResult]:
-    """Feed all the chunks and flush. If they fail part-way, the error comes after the turns before it."""
+def steps(
+    listener: Listener, chunks: Iterable[Samples], was_stopped: Callable[[], bool] = lambda: False
+) -> Iterator[ChunkResult]:
+    """Feed all the chunks and flush. If they fail part-way, the error comes after the turns before it.
+
+    If they end because the run `was_stopped`, the open turn is cut off.
+    """
     held: list[Frame] = []
+    loudest, has_frame = -math.inf, False
 
     def step(samples: Samples, events: list[Event]) -> ChunkResult:
+        nonlocal loudest, has_frame
         held[:] = settled([*held, *events])
+        has_frame |= bool(held)
+        if len(samples) and not has_frame:
+            loudest = max(loudest, decibels(samples))
         done = held[:-1] if len(samples) and listener.amendable else held[:]
         del held[: len(done)]
         return ChunkResult(samples, events, done)
@@ -56,7 +69,8 @@ def steps(listener: Listener, chunks: Iterable[Samples]) -> Iterator[ChunkResult
     except SluError as error:
         fault = error
         listener.mark_lost()
-    yield step(np.zeros(0, np.int16), listener.flush())
+    last = step(np.zeros(0, np.int16), listener.cut_off() if was_stopped() else listener.flush())
+    yield last if has_frame else last._replace(why_no_frame=why_no_words(loudest))
     if fault:
         raise fault
 
@@ -98,6 +112,7 @@ class Result:
     recording: Recording
     events: list[Event]
     fault: InputError | None = None  # why the recording was not heard to its end
+    why_no_frame: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +152,7 @@ class Job:
                     events += step.events if self.every_event else step.settled
         except InputError as fault:
             return Result(recording, events, fault)
-        return Result(recording, events)
+        return Result(recording, events, why_no_frame=step.why_no_frame)
 
 
 @lru_cache(maxsize=1)

@@ -1,7 +1,6 @@
 """How loud sound is."""
 
 import math
-from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -26,20 +25,10 @@ def clips(samples: Samples) -> bool:
     return int(np.count_nonzero((samples >= 32700) | (samples <= -32700))) > len(samples) / 100
 
 
-class PeakMeter:
-    """Watches a recording go by, to say why it gave no frame."""
-
-    def __init__(self) -> None:
-        self._loudest: float | None = None
-
-    def watch(self, chunks: Iterable[Samples]) -> Iterator[Samples]:
-        for chunk in filter(len, chunks):
-            self._loudest = max(decibels(chunk), SILENCE if self._loudest is None else self._loudest)
-            yield chunk
-
-    def why_no_speech(self) -> str:
-        if self._loudest is None:
-            return "it holds no samples"
-        if self._loudest == SILENCE:
-            return "it is pure silence"
-        return f"no words were heard in its sound, which reaches {self._loudest:.0f} dB of full scale"
+def why_no_words(loudest: float) -> str:
+    """Why a recording gave no frame, from the level of its loudest chunk: minus infinity if it had none."""
+    if loudest < SILENCE:
+        return "it holds no samples"
+    if loudest == SILENCE:
+        return "it is pure silence"
+    return f"no words were heard; its loudest sound is at {loudest:.0f} dB"

@@ -1,6 +1,7 @@
 """The recordings that a list of files and folders stands for, each with a name of its own."""
 
 import os
+import stat
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -24,6 +25,11 @@ class Recording:
     source: str  # its frames' `source`
 
     @property
+    def name(self) -> str:
+        """What messages call it."""
+        return "stdin" if self.path == STDIN else str(self.path)
+
+    @property
     def is_stream(self) -> bool:
         """Whether it can be read only once, by this process."""
         return self.path == STDIN or (os.path.exists(self.path) and not self.path.is_file())  # noqa: PTH110
@@ -32,8 +38,8 @@ class Recording:
         if self.path != STDIN:
             return open_audio(self.path, channel, rate)
         if sys.stdin is None or sys.stdin.isatty():
-            raise InputError("stdin", None, "no audio is piped in; for a microphone, run: slu-stream mic")
-        return open_stream(cast(BufferedReader, sys.stdin.buffer), "stdin", channel, rate)
+            raise InputError(self.name, None, "no audio is piped in; for a microphone, run: slu-stream mic")
+        return open_stream(cast(BufferedReader, sys.stdin.buffer), self.name, channel, rate)
 
 
 def find_recordings(
@@ -44,7 +50,12 @@ def find_recordings(
     found: dict[Path, Path] = {}
     for path in paths:
         files = [path]
-        if path != STDIN and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        try:
+            is_folder = path != STDIN and stat.S_ISDIR(path.stat().st_mode)
+        except OSError as error:
+            on_error(InputError(path, None, error.strerror or "cannot be read"))
+            continue
+        if is_folder:
             files = [file for file in _walk(path, on_error) if file.suffix.lower() in suffixes]
             if not files:
                 on_error(InputError(path, None, "this folder holds no audio files"))

@@ -15,6 +15,7 @@ from slu_stream.commands.process import only_our_messages
 from slu_stream.commands.progress import downloads
 from slu_stream.commands.view import terminal
 from slu_stream.errors import SluError
+from slu_stream.formats.output import open_output
 
 _STYLES = {"ok": "green", "warning": "yellow", "skipped": "dim", "failed": "bold red"}
 
@@ -30,14 +31,13 @@ def command(
 ) -> None:
     """Check the install, the models and the microphone's level, and run a self-test."""
     failed = []
-    with only_our_messages(), downloads():
+    with only_our_messages(), downloads(), open_output(None) as stdout:
         for finding in examine(model or [], asr_model, device, download):
             if sys.stdout.isatty() and not json:
                 _show(finding)
             else:
                 fields = finding._asdict() | {"detail": printable(finding.detail)}
-                sys.stdout.buffer.write(orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE))
-                sys.stdout.buffer.flush()
+                stdout.write(orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE))
             if finding.status == "failed":
                 failed.append(finding.check)
     if failed:

@@ -16,8 +16,8 @@ from slu_stream.audio.blocks import MAX_RATE, MIN_RATE
 from slu_stream.audio.files import RAW_SUFFIXES, SUFFIXES
 from slu_stream.audio.recordings import Recording, find_recordings
 from slu_stream.batch import Job
-from slu_stream.commands import options, pauses
 from slu_stream.commands.listen_run import Run
+from slu_stream.commands.listening import Listening, with_listening_options
 from slu_stream.commands.messages import say
 from slu_stream.commands.process import only_our_messages
 from slu_stream.commands.progress import downloads
@@ -27,21 +27,23 @@ from slu_stream.errors import SluError
 from slu_stream.formats.lines import is_stdin
 from slu_stream.formats.output import open_output
 from slu_stream.formats.writers import Writer, format_for
-from slu_stream.streaming.endpoint import Pauses
 
 _SIDES = {"left": 0, "right": 1}
 _CLUSTER_AT_ONCE = 1000
-_MANY = "Many files"
+_MANY_FILES = "Many files"
 
 
+@with_listening_options
 def command(
+    listening: Listening,
     audio: Annotated[
         list[Path],
         typer.Argument(
-            metavar="AUDIO...", readable=False, help="WAV, FLAC, OGG or MP3 files, folders, or - for stdin."
+            metavar="AUDIO...",
+            readable=False,
+            help="WAV, FLAC, MP3, M4A and the like, folders, or - for stdin.",
         ),
     ],
-    model: options.Models = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -65,26 +67,20 @@ def command(
     ] = None,
     jobs: Annotated[
         int,
-        typer.Option("--jobs", "-j", min=1, max=256, help="Files to hear at once.", rich_help_panel=_MANY),
+        typer.Option(
+            "--jobs", "-j", min=1, max=256, help="Files to hear at once.", rich_help_panel=_MANY_FILES
+        ),
     ] = 1,
     scheduler: Annotated[
         str | None,
-        typer.Option(metavar="ADDRESS", help="Hear files on this Dask cluster.", rich_help_panel=_MANY),
+        typer.Option(metavar="ADDRESS", help="Hear files on this Dask cluster.", rich_help_panel=_MANY_FILES),
     ] = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with a run to -o that did not end.", rich_help_panel=_MANY)
+        bool,
+        typer.Option(
+            "--resume", help="Go on with a run to -o that did not end.", rich_help_panel=_MANY_FILES
+        ),
     ] = False,
-    asr_model: options.AsrModel = None,
-    graph: options.Graph = None,
-    threshold: options.Threshold = None,
-    now: options.Now = None,
-    timezone: options.Timezone = None,
-    expect: options.Expect = None,
-    short_pause: pauses.ShortPause = pauses.USUAL.short,
-    long_pause: pauses.LongPause = pauses.USUAL.long,
-    amend: pauses.Amend = pauses.USUAL.amend,
-    no_input: pauses.NoInput = pauses.USUAL.no_input,
-    max_turn: pauses.MaxTurn = pauses.USUAL.max_turn,
 ) -> None:
     """Turn recordings, or audio on stdin, into frames, one for each turn."""
     output = None if output and is_stdin(output) else output
@@ -96,13 +92,14 @@ def command(
     _refuse(jobs > 1 and bool(scheduler), "--jobs and --scheduler cannot be used together")
     job = Job(
         tuple(
-            str(Path(name).absolute()) if scheduler and Path(name).is_dir() else name for name in model or ()
+            str(Path(name).absolute()) if scheduler and Path(name).is_dir() else name
+            for name in listening.model or ()
         ),
-        asr_model and asr_model.expanduser().absolute(),
-        threshold,
-        graph,
-        options.context(now, timezone, expect, live=False),
-        Pauses(short_pause, long_pause, amend, no_input, max_turn),
+        listening.asr_model and listening.asr_model.expanduser().absolute(),
+        listening.threshold,
+        listening.graph,
+        listening.context(live=False),
+        listening.pauses(),
         _channel(channel),
         rate,
         every_event=events,
@@ -123,10 +120,14 @@ def command(
 def _hear(
     run: Run, recordings: list[Recording], output: Path | None, jobs: int, scheduler: str | None, resume: bool
 ) -> None:
+    journal, complete = None, False
+    has_earlier = output is not None and output.is_file() and output.stat().st_size > 0
+    kept = f"{output} is left as it was"
+    if has_earlier:
+        _refuse(run.faults > 0, f"{kept}, as an input is missing")
     if not scheduler:
         with downloads():
             run.job.model().prepare()
-    journal, complete = None, False
     try:
         with only_our_messages(), ExitStack() as stack:
             if scheduler:
@@ -137,8 +138,12 @@ def _hear(
             if output and _is_plain_file(output):
                 journal = Journal(output, _settings(run, local=not scheduler))
             run.hear(recordings, stream, journal, resume)
-            if run.faults and not run.has_results:
-                raise typer.Exit(1)  # and an earlier output stays as it was
+            _refuse(has_earlier and not run.has_output, f"{kept}, as there is no frame to write")
+            _refuse(
+                has_earlier and run.faults > 0 and not resume, f"{kept}; --resume replaces it with the rest"
+            )
+            if run.faults and not (run.has_output or run.heard):
+                raise typer.Exit(1)  # so that no empty output appears
         complete = not (run.faults or run.interrupted)
     finally:
         if journal is not None and journal.close(keep=not complete):

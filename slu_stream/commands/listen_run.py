@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import BinaryIO, cast
 
 from rich.console import Console
@@ -29,7 +30,7 @@ class Run:
         """Without a writer, frames are shown to a person."""
         self.job, self.writer, self._realtime = job, writer, realtime
         self.heard = self.faults = 0
-        self.has_results = self.interrupted = False
+        self.has_output = self.interrupted = False
         self._executor: Executor | None = None
         self._at_once = 0
         self._view = LiveView() if realtime and writer is None else None
@@ -51,7 +52,7 @@ class Run:
         left = [file for file in files if file not in saved]
         # A bar would tear JSON that goes to the same terminal.
         has_bar = bool(left) and not self._view and not (self.writer and stream.isatty())
-        self._bar = _Bar(self._console, left, has_bar)
+        self._bar = _FileProgress(self._console, left, has_bar)
         with self._view or self._bar.progress:
             sent = set(left) if self._executor else set()
             if self._executor:
@@ -60,12 +61,13 @@ class Run:
                 stream.write(self.writer.header())
             for recording in recordings:
                 if journal is not None and recording in saved:
-                    stream.write(journal.get(recording))
-                    self._count(None)
+                    stream.write(earlier := journal.get(recording))
+                    self.has_output |= bool(earlier)
+                    self.heard += 1
                 elif recording in sent:
                     result = next(results)
                     self._write(result.events)
-                    self._count(result.fault)
+                    self._count(result)
                 else:
                     self._count(self._hear_here(recording))
                 if self.interrupted:
@@ -81,38 +83,39 @@ class Run:
             say(f"starting afresh; --resume would keep the {len(saved):,} files that an earlier run did")
         return saved if resume else set()
 
-    def _hear_here(self, recording: Recording) -> InputError | None:
+    def _hear_here(self, recording: Recording) -> Result:
         kept: list[Event] = []
-        fault = None
-        try:
-            for events in self._follow(recording):
-                if self._journal is not None and not recording.is_stream:
-                    kept += events
-                self._write(events)
-        except InputError as error:
-            fault = error
+        for part in self._follow(recording):
+            if self._journal is not None and not recording.is_stream:
+                kept += part.events
+            self._write(part.events)
+        result = replace(part, events=kept)
         if not recording.is_stream:
-            self._on_done(Result(recording, kept, fault))
-        return fault
+            self._on_done(result)
+        return result
 
-    def _follow(self, recording: Recording) -> Iterator[Sequence[Event]]:
-        job, view = self.job, self._view
-        with recording.open(job.channel, job.rate) as audio, Stop() as stop:
-            chunks = stop.cut(_paced(audio.chunks, audio.rate) if self._realtime else audio.chunks)
-            if view:
-                view.begin(recording.source, audio.rate)
-            listener = job.listener(audio.rate, recording.source, partials=job.every_event or bool(view))
-            seconds = 0.0
-            for step in steps(listener, chunks):
-                if stop.asked() and not (self._realtime or recording.is_stream):
-                    break  # only a turn that is heard live is worth having in part
-                seconds += len(step.samples) / audio.rate
-                if audio.seconds:
-                    self._bar.within(recording, seconds / audio.seconds)
+    def _follow(self, recording: Recording) -> Iterator[Result]:
+        """The result in parts, as they come. The last one says how the recording ended."""
+        job, view, stop = self.job, self._view, Stop()
+        try:
+            with recording.open(job.channel, job.rate) as audio, stop:
+                chunks = stop.cut(_paced(audio.chunks, audio.rate) if self._realtime else audio.chunks)
                 if view:
-                    view.show(step)
-                else:
-                    yield step.events if job.every_event else step.settled
+                    view.begin(recording.source, audio.rate)
+                listener = job.listener(audio.rate, recording.source, partials=job.every_event or bool(view))
+                seconds = 0.0
+                for step in steps(listener, chunks, stop.asked):
+                    if stop.asked() and not (self._realtime or recording.is_stream):
+                        break  # only a turn that is heard live is worth having in part
+                    seconds += len(step.samples) / audio.rate
+                    if audio.seconds:
+                        self._bar.within(recording, seconds / audio.seconds)
+                    if view:
+                        view.show(step)
+                    events = step.events if job.every_event else list[Event](step.settled)
+                    yield Result(recording, [] if view else events, why_no_frame=step.why_no_frame)
+        except InputError as fault:
+            yield Result(recording, [], fault)
         if stop.asked() and not recording.is_stream:
             raise KeyboardInterrupt  # half a file's frames must not take the output's name
         self.interrupted = stop.asked()
@@ -122,12 +125,12 @@ class Run:
         if self._journal is not None and not result.fault:
             self._journal.put(result.recording, self._encode(result.events))
 
-    def _count(self, fault: InputError | None) -> None:
-        if fault:
-            self.report(fault)
-        else:
-            self.heard += 1
-            self.has_results = True
+    def _count(self, result: Result) -> None:
+        if result.fault:
+            return self.report(result.fault)
+        self.heard += 1
+        if result.why_no_frame and not self.interrupted:
+            say(f"{result.recording.name}: no frame, as {result.why_no_frame}")
 
     def _encode(self, events: Sequence[Event]) -> bytes:
         if self.writer is None or self.job.every_event:
@@ -137,15 +140,14 @@ class Run:
     def _write(self, events: Sequence[Event]) -> None:
         if not events:
             return
-        self.has_results = True
+        self.has_output = True
         if self.writer is None:
             show_frames(cast(Sequence[Frame], events), self._console)
         else:
             self._stream.write(self._encode(events))
-            self._stream.flush()
 
 
-class _Bar:
+class _FileProgress:
     """Progress through files, each weighed by its size."""
 
     def __init__(self, console: Console, files: list[Recording], shown: bool) -> None:

@@ -3,29 +3,30 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
-import slu_stream
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.audio.microphone import MUTED, DeviceGone, Microphone, choose, input_devices
-from slu_stream.batch import ChunkResult, steps
-from slu_stream.commands import devices, options, pauses
+from slu_stream.batch import steps
+from slu_stream.commands import devices
+from slu_stream.commands.listening import Listening, with_listening_options
 from slu_stream.commands.live import LiveView
 from slu_stream.commands.messages import say
 from slu_stream.commands.process import Stop, only_our_messages
 from slu_stream.commands.progress import downloads
+from slu_stream.formats.output import open_output
 from slu_stream.formats.writers import json_line
-from slu_stream.streaming.endpoint import Pauses
 from slu_stream.streaming.listener import Listener
 
 _MUTED_SECONDS = 5
 
 
+@with_listening_options
 def command(
-    model: options.Models = None,
+    listening: Listening,
     device: devices.Device = None,
     list_devices: Annotated[
         bool, typer.Option("--list-devices", "--list", help="List the microphones, and stop.")
@@ -36,38 +37,26 @@ def command(
     reconnect: Annotated[
         bool, typer.Option(help="Wait for a microphone that goes away to come back, rather than fail.")
     ] = True,
-    asr_model: options.AsrModel = None,
-    graph: options.Graph = None,
-    threshold: options.Threshold = None,
-    now: options.Now = None,
-    timezone: options.Timezone = None,
-    expect: options.Expect = None,
-    short_pause: pauses.ShortPause = pauses.USUAL.short,
-    long_pause: pauses.LongPause = pauses.USUAL.long,
-    amend: pauses.Amend = pauses.USUAL.amend,
-    no_input: pauses.NoInput = pauses.USUAL.no_input,
-    max_turn: pauses.MaxTurn = pauses.USUAL.max_turn,
 ) -> None:
     """Listen to the microphone, and show each frame filling in as you speak. Ctrl-C stops."""
     is_viewed = sys.stdout.isatty() and not json
     devices.check_portaudio_starts()
     if list_devices:
         return devices.show_all(is_viewed)
-    context = options.context(now, timezone, expect, live=True)
-    waits = Pauses(short_pause, long_pause, amend, no_input, max_turn)
-    loaded = slu_stream.load(model or [], asr_model=asr_model, threshold=threshold, graph=graph)
-    loaded.check(context)
+    context, pauses, model = listening.context(live=True), listening.pauses(), listening.load()
+    model.check(context)
     choose(input_devices(), device)  # before a download that would be for nothing
     with downloads():
-        loaded.prepare()
-    listener = loaded.listen(RATE, source="mic", context=context, pauses=waits)
+        model.prepare()
+    listener = model.listen(RATE, source="mic", context=context, pauses=pauses)
     with (
         only_our_messages(),
+        open_output(None) as stdout,
         Stop() as stop,
         closing(Microphone(device)) as microphone,
         LiveView() if is_viewed else nullcontext() as view,
     ):
-        while _follow(microphone, listener, view, stop, reconnect):
+        while _follow(microphone, listener, view, stdout, stop, reconnect):
             if view:
                 view.begin("waiting for the microphone", RATE, None)
             if not microphone.wait_for_return(stop.asked):
@@ -76,7 +65,12 @@ def command(
 
 
 def _follow(
-    microphone: Microphone, listener: Listener, view: LiveView | None, stop: Stop, reconnect: bool
+    microphone: Microphone,
+    listener: Listener,
+    view: LiveView | None,
+    stdout: BinaryIO,
+    stop: Stop,
+    reconnect: bool,
 ) -> bool:
     """Listen until asked to stop, or until the device goes, which gives True."""
     label = f"listening to {microphone.device.name}; Ctrl-C stops"
@@ -85,8 +79,11 @@ def _follow(
     else:
         say(label)
     try:
-        for step in steps(listener, _sound(microphone, listener, stop)):
-            (view.show if view else _write)(step)
+        for step in steps(listener, _sound(microphone, listener, stop), stop.asked):
+            if view:
+                view.show(step)
+            else:
+                stdout.write(b"".join(map(json_line, step.events)))
     except DeviceGone as error:
         if not reconnect:
             raise
@@ -106,9 +103,3 @@ def _sound(microphone: Microphone, listener: Listener, stop: Stop) -> Iterator[S
                 say(MUTED)
                 silent = None
         yield block.samples
-
-
-def _write(step: ChunkResult) -> None:
-    if step.events:
-        sys.stdout.buffer.write(b"".join(map(json_line, step.events)))
-        sys.stdout.buffer.flush()

@@ -4,12 +4,11 @@ from typing import Annotated
 
 import typer
 
-import slu_stream
 from slu_stream.audio.blocks import MAX_RATE, MIN_RATE
-from slu_stream.commands import options, pauses, progress
+from slu_stream.commands import progress
+from slu_stream.commands.listening import Listening, with_listening_options
 from slu_stream.errors import needs_extra
 from slu_stream.server.settings import CALLS_PER_CORE, Settings, cores
-from slu_stream.streaming.endpoint import Pauses
 
 _USUAL = Settings()
 
@@ -40,12 +39,13 @@ MaxCalls = Annotated[
     int | None,
     typer.Option(min=1, help="Calls beyond this are refused.", show_default=f"{CALLS_PER_CORE} per thread"),
 ]
-Idle = Annotated[float, typer.Option(min=0.1, help="Seconds before a silent or stuck client is dropped.")]
+Idle = Annotated[float, typer.Option(min=0.1, help="Seconds before a silent or stuck client is cut off.")]
 Grace = Annotated[float, typer.Option(min=0, help="Seconds that open turns get after SIGTERM.")]
 
 
+@with_listening_options
 def command(
-    model: options.Models = None,
+    listening: Listening,
     port: Port = None,
     wyoming_port: WyomingPort = None,
     host: Host = _USUAL.host,
@@ -56,16 +56,6 @@ def command(
     max_calls: MaxCalls = None,
     idle: Idle = _USUAL.idle,
     grace: Grace = _USUAL.grace,
-    asr_model: options.AsrModel = None,
-    graph: options.Graph = None,
-    threshold: options.Threshold = None,
-    now: options.Now = None,
-    timezone: options.Timezone = None,
-    short_pause: pauses.ShortPause = pauses.USUAL.short,
-    long_pause: pauses.LongPause = pauses.USUAL.long,
-    amend: pauses.Amend = pauses.USUAL.amend,
-    no_input: pauses.NoInput = pauses.USUAL.no_input,
-    max_turn: pauses.MaxTurn = pauses.USUAL.max_turn,
 ) -> None:
     """Serve frames over WebSocket, as vosk-server does, and over Wyoming."""
     with needs_extra("serve"):
@@ -82,11 +72,11 @@ def command(
         max_calls=max_calls,
         idle=idle,
         grace=grace,
-        context=options.context(now, timezone, None, live=True),
-        pauses=Pauses(short_pause, long_pause, amend, no_input, max_turn),
+        context=listening.context(live=True),
+        pauses=listening.pauses(),
     )
     running.check(settings)
-    loaded = slu_stream.load(model, asr_model=asr_model, threshold=threshold, graph=graph)
+    model = listening.load()
     with progress.downloads():
-        loaded.prepare()
-    running.serve(loaded, settings)
+        model.prepare()
+    running.serve(model, settings)

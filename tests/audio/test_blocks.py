@@ -17,8 +17,8 @@ def tone(hertz, rate):
     return (10000 * np.sin(2 * np.pi * hertz * np.arange(rate) / rate)).round().astype(np.int16)
 
 
-def whole(blocker, *chunks):
-    return [block for chunk in chunks for block in blocker.feed(chunk)] + blocker.flush()
+def whole(resampler, *chunks):
+    return [block for chunk in chunks for block in resampler.feed(chunk)] + resampler.flush()
 
 
 @given(st.sampled_from(RATES), st.lists(st.integers(0, len(NOISE))))
@@ -44,18 +44,18 @@ def test_sound_too_high_for_16_khz_is_removed_not_folded():
 
 
 def test_a_call_is_held_back_by_little():
-    blocker, out = BlockResampler(8000, 16), 0
+    resampler, out = BlockResampler(8000, 16), 0
     for packet in range(1, 100):
-        out += 16 * len(blocker.feed(bytes(320)))
+        out += 16 * len(resampler.feed(bytes(320)))
         assert packet * 0.02 - out / 16000 < 0.035
 
 
 @pytest.mark.parametrize("rate", [8000, 16000])
 def test_a_flush_starts_afresh_even_after_half_a_sample(rate):
-    blocker = BlockResampler(rate, 480)
-    first = np.concatenate(whole(blocker, NOISE + b"x"))
-    assert np.array_equal(np.concatenate(whole(blocker, NOISE)), first)
-    assert blocker.flush() == []
+    resampler = BlockResampler(rate, 480)
+    first = np.concatenate(whole(resampler, NOISE + b"x"))
+    assert np.array_equal(np.concatenate(whole(resampler, NOISE)), first)
+    assert resampler.flush() == []
 
 
 @pytest.mark.parametrize("rate", [0, -8000, 16, 10**9, float("nan"), "8000", None, True])

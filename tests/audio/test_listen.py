@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -104,6 +105,71 @@ def test_resume_hears_only_what_is_left_or_has_changed(tmp_path, run, to_denver,
     ]
     assert rows == [("late", "dallas"), ("done", "denver"), ("changed", "dallas")]
     assert not journal.exists()
+
+
+def test_an_earlier_output_is_kept_from_a_run_that_would_lose_frames(tmp_path, run, to_denver):
+    good, bad, quiet, output = (tmp_path / name for name in ("good.wav", "bad.wav", "quiet.wav", "out.jsonl"))
+    soundfile.write(good, to_denver, 16000)
+    soundfile.write(quiet, silence(1), 16000)
+    bad.write_text("not sound")
+    output.write_text("earlier\n")
+    for inputs in ([good, tmp_path / "gone.wav", "--resume"], [quiet], [good, bad]):
+        done = run("listen", *inputs, "-o", output)
+        assert done.returncode == 1 and "out.jsonl is left as it was" in done.stderr
+        assert output.read_text() == "earlier\n"
+    assert "1 of 2 files are done" in run("listen", good, bad, "-o", output, "--resume").stderr
+    assert [frame["source"] for frame in frames(output.read_text())] == ["good"]
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_every_recording_gives_a_frame_or_says_why_not(tmp_path, run, to_denver, route, jobs):
+    soundfile.write(tmp_path / "a.wav", silence(0), 16000)
+    soundfile.write(tmp_path / "b.wav", silence(1), 16000)
+    soundfile.write(tmp_path / "c.wav", 0.001 * np.sin(np.arange(16000)), 16000)
+    soundfile.write(tmp_path / "inverted.wav", np.stack([to_denver, -to_denver], axis=1), 16000)
+    soundfile.write(tmp_path / "loud.wav", to_denver.astype(float), 16000, "FLOAT")
+    done = run("listen", ".", "--jobs", jobs, cwd=tmp_path)
+    assert [route(frame) for frame in frames(done.stdout)] == [DENVER] * 2
+    assert done.stderr.splitlines() == [
+        "slu-stream: a.wav: no frame, as it holds no samples",
+        "slu-stream: b.wav: no frame, as it is pure silence",
+        "slu-stream: c.wav: no frame, as no words were heard; its loudest sound is at -63 dB",
+    ]
+    assert done.returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_ends_the_run_and_is_named(archive, run):
+    arguments = ("listen", archive / "mon", archive / "tue")
+    cause = "cannot be written: No space left on device\n"
+    done = run(*arguments, "-o", "/dev/full")
+    assert (done.returncode, done.stderr) == (1, f"slu-stream: /dev/full: {cause}")
+    with Path("/dev/full").open("w") as full:
+        done = run(*arguments, capture_output=False, stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (1, f"slu-stream: stdout: {cause}")
+
+
+@pytest.mark.parametrize("library", ["typer", "numpy", "onnxruntime", "vosk"])
+@pytest.mark.parametrize("raised", ["KeyboardInterrupt", "ImportError"])
+def test_ctrl_c_while_a_library_loads_is_quiet(archive, library, raised):
+    code = f"""
+import signal, sys
+
+class Interrupting:
+    def find_spec(self, name, *_):
+        if name == "{library}":
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except KeyboardInterrupt:
+                raise {raised} from None
+
+sys.meta_path.insert(0, Interrupting())
+from slu_stream.commands import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", code, "listen", archive / "tue"], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 def test_a_closed_pipe_ends_the_workers_quietly(start, tmp_path, to_denver):

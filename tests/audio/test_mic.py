@@ -37,7 +37,7 @@ def test_a_spoken_request_comes_out_as_its_frame_after_partials(microphone, star
     assert mic.finish(signal.SIGINT) == 0
 
 
-def test_ctrl_c_flushes_the_open_turn(microphone, start, to_denver, route):
+def test_ctrl_c_cuts_the_open_turn_off(microphone, start, to_denver, route):
     mic = start("mic", "--short-pause", 25, "--long-pause", 25, env=microphone.env)
     mic.until_message("listening")
     microphone.play(to_denver)
@@ -45,6 +45,7 @@ def test_ctrl_c_flushes_the_open_turn(microphone, start, to_denver, route):
     assert not any(map(is_final, mic.events))
     assert mic.finish(signal.SIGINT) == 0
     assert is_final(mic.events[-1]) and route(mic.events[-1]) == ("boston", "denver")
+    assert (mic.events[-1]["status"], mic.events[-1]["doubts"]) == ("unsure", ["cut_off"])
 
 
 def test_a_microphone_may_go_away_and_come_back(microphone, start, to_denver, to_dallas, route):
@@ -138,6 +139,16 @@ main()
 """
     [line] = python(code, unplugged_microphone.env).splitlines()
     assert "PortAudio" in line and "libportaudio2" in line
+
+
+def test_a_portaudio_that_cannot_start_is_one_line(unplugged_microphone, run, tmp_path):
+    """Only some builds of PortAudio fail so, and this stands in for one."""
+    (tmp_path / "sounddevice.py").write_text(
+        "class PortAudioError(Exception): pass\nraise PortAudioError('Error initializing PortAudio')"
+    )
+    done = run("mic", env={**unplugged_microphone.env, "PYTHONPATH": str(tmp_path)})
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 1 and "no microphone: Error initializing PortAudio" in line
 
 
 @pytest.mark.parametrize(("wanted", "index"), [(None, 2), ("7", 7), ("usb", 1), ("webcam", 2), ("hd", 3)])
