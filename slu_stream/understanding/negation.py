@@ -131,7 +131,9 @@ def _is_comparison(outline: Outline, cue: Cue, fill: Fill) -> bool:
     if isinstance(value, str) and not fill.slot.type:
         value = " ".join([outline.tokens[cue.start] if not between else outline.cues.negation[0][0], value])
     elif isinstance(value, dict) and "start" in value:
-        value, *others = [{"start": ends["end"], "end": ends["start"]} for ends in readings or [value]]
+        negated = outline.read(fill.slot, f"{outline.cues.negation[0][0]} {fill.text}")  # "not before friday"
+        swapped = [{"start": ends["end"], "end": ends["start"]} for ends in readings or [value]]
+        value, *others = negated or swapped
         readings = (value, *others) if others else ()
     fill.value, fill.readings = value, readings
     return True

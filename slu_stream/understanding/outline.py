@@ -1,11 +1,13 @@
 """An utterance as the rules for repairs and negation see it: fills, and the cues in the gaps between them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slu_stream.languages import language
+from slu_stream.slots import Slot
 from slu_stream.understanding.analysis import Fill, Meaning, Utterance
+from slu_stream.values import resolve
 
 _KINDS = ("repair", "negation", "cancel", "rejection", "afterthought")
 _QUANTIFIER_REACH = 20  # tokens
@@ -80,6 +82,10 @@ class Outline:
             if is_free and self.quantifier(at) is not None:
                 found.append(Cue(frozenset({"negation", "exception"}), at, at + 1))
         return sorted(found, key=lambda cue: cue.start)
+
+    def read(self, slot: Slot, text: str) -> Sequence[Any]:
+        """The readings that some other words would have in this turn."""
+        return resolve(slot, text, self._utterance.lang, self._utterance.now).readings
 
     def quantifier(self, before: int) -> int | None:
         """Where the nearest "any" or "all" before a position is."""

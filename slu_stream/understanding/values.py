@@ -10,6 +10,7 @@ from slu_stream.understanding.analysis import Fill, Utterance
 from slu_stream.understanding.answers import bare_answer
 from slu_stream.understanding.outline import triggers
 from slu_stream.understanding.resolver import Resolved, Resolver
+from slu_stream.values.gloss import starts_misheard
 
 _MUTABLE = (dict, list)
 
@@ -37,6 +38,8 @@ def _fill(utterance: Utterance, index: int, mention: Mention, resolver: Resolver
         said = " ".join(tokens[start:end])  # a part of a word, as in "boston-denver"
     is_broken = first < last and has_unheard(text)
     found = Resolved() if is_broken else resolver.resolve(name, said, now, values.get(name))
+    if start and resolver.slot(name).type and starts_misheard(tokens[start - 1 : start + 1], utterance.lang):
+        found = Resolved(fault="unknown_value")  # "for [hundred dollars]"
     value, readings, fault, dated, _ = found
     if isinstance(value, _MUTABLE):
         value, readings = deepcopy((value, readings))  # the resolver keeps the original

@@ -70,7 +70,10 @@ def _share(atom: Atom) -> float:
 
 
 def _scale(atom: Atom) -> int:
-    return 12 if atom in ("dozen", "dozens") else atom if isinstance(atom, int) and atom >= 100 else 0
+    """What a word multiplies by. One glossed like `*12` means nothing without a count: "dozens"."""
+    if isinstance(atom, str):
+        return 12 if atom == "dozen" else int(atom[1:]) if atom[0] == "*" else 0
+    return atom if isinstance(atom, int) and atom >= 100 else 0
 
 
 def _below_hundred(atoms: list[Atom], at: int, twenties: bool) -> _Read:
@@ -116,11 +119,13 @@ def _with_fraction(whole: str, atoms: list[Atom], at: int, twenties: bool) -> tu
     number = whole
     if atoms[at] == "and" and (share := _share(atoms[at + 1])) and "." not in whole:
         scale = _scale(atoms[at - 1])  # "deux millions et demi" is half a million more
-        number, at = _digits(int(whole) + share * (scale if scale > 1000 else 1)), at + 2
+        number, at = _digits(int(whole) + share * (scale if scale >= 1000 else 1)), at + 2
     elif atoms[at] == "point" and "." not in whole:
         decimals, after = _decimals(atoms, at + 1, twenties)
         if decimals:
             number, at = f"{whole}.{decimals}", after
+    if twenties and atoms[at] == 100 and float(number) >= 20:  # "cinquante cents" is no count of hundreds
+        return number, at
     return _scaled(number, atoms, at)
 
 

@@ -49,8 +49,11 @@ _FOLLOWING = re.compile(
     rf"\b([WMH]\S+|{UNIT}|weekend|quarter|\d+(?= \w+ (?:{UNIT}|quarter))) (next|coming|last)\b"
 )
 _TRAILING = re.compile(r"(W\d) (next|last|past)$")
-_IDLE = re.compile(  # words that matter only before a number: "friday at five", "pendant trois jours"
-    rf"^(?:(?:from|starting) )+|\bat (?![\d ]+$)|\bduring (?!\d+ (?:{UNIT}))|\bof (?!\d)|\bmonth (?=M)"
+_IDLE = re.compile(  # words that matter only in some places
+    r"^(?:(?:from|starting) )+|\bmonth (?=M)|\b(?:early|late) (?=[DW])"
+    r"|\bat (?![\d ]+$)"  # "friday at five"
+    rf"|\bduring (?!\d+ (?:{UNIT}))"  # "pendant trois jours à partir de lundi"
+    r"|\bof (?![DW]|\d\d?\b(?! \d))"  # "the week of monday", "la semaine du 20"
 )
 _DAY_AND_THOUSANDS = re.compile(r"(M\d+) ([23])(2\d{3})\b")  # "may twenty | two thousand ten"
 _LONGEST_SEARCH = 96  # months: far enough to meet a leap day, or a Friday the 31st

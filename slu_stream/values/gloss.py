@@ -11,6 +11,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from slu_stream import languages
 from slu_stream.languages import Language
 from slu_stream.values.cardinals import Atom, fold, with_fractions
 from slu_stream.values.written import ORDINAL_MARK, plain
@@ -78,6 +79,13 @@ def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None
     if topic in _UNBROKEN and _BROKEN_NUMBER.search(said):
         return ""
     return " ".join(said.replace("~", "").split())
+
+
+def starts_misheard(pair: list[str], lang: str) -> bool:
+    """Whether the first of two tokens may be the count of the second, as in "for hundred"."""
+    table = _table(languages.language(lang), "number")
+    atoms = [meaning[0] for token in pair for phrase, meaning in table.get(token, ()) if len(phrase) == 1]
+    return atoms[:1] == [_LIKE_A_DIGIT] and _hides_a_digit(atoms)
 
 
 def _hides_a_digit(atoms: list[Atom]) -> bool:

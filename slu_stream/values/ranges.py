@@ -23,7 +23,7 @@ _DAY = timedelta(1)
 
 def span(tokens: list[str], language: Language, clock: Clock) -> list[Range]:
     """Both ends are included."""
-    bound, _ = leading_bound(tokens, language)
+    bound = leading_bound(tokens, language)[0] or trailing_bound(tokens, language)[0]
     return (
         ([] if bound else _named(tokens, language, clock))
         or _two_ends(tokens, language, clock)
@@ -76,6 +76,8 @@ def _from_now(length: str, clock: Clock, ahead: bool, after_today: bool = False)
     if seconds < times.DAY_SECONDS:
         now, then = times.after(0, clock), times.after(seconds if ahead else -seconds, clock)
         return [_range(now, then) if ahead else _range(then, now)]
+    if re.fullmatch(r"\d+ hour", length) and not seconds % times.DAY_SECONDS:  # "the last 48 hours"
+        length = f"{seconds / times.DAY_SECONDS:.0f} day"
     if not (far := dates.moved(clock.today, length, 1 if ahead else -1)):
         return []
     return [_range(clock.today + _DAY * after_today, far) if ahead else _range(far, clock.today)]

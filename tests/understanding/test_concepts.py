@@ -250,3 +250,8 @@ def test_no_mention_is_lost_and_a_slot_for_one_value_never_holds_two_in_silence(
     assert not any(concept.reason for concept in meaning.concepts)
     if len([concept for concept in meaning.concepts if concept.name == "to.city"]) > 1:
         assert "conflict:to.city" in meaning.doubts
+
+
+def test_an_untagged_word_that_may_be_a_digit_leaves_no_value(mean):
+    assert mean("send for [hundred dollars](price)").concepts[0].value is None
+    assert mean("for [a hundred dollars](price)").concepts[0].value == {"amount": 100, "currency": "USD"}

@@ -88,6 +88,8 @@ NOT_NEGATIONS = [
     ("no [later](relative) than [five pm](at)", ["no later", "17:00"], ""),
     ("not [before](relative) [five pm](at)", ["not before", "17:00"], ""),
     ("not [before five pm](window)", [{"start": "17:00", "end": None}], ""),
+    ("i can't come [before friday](window)", [{"start": "2027-01-08", "end": None}], ""),
+    ("not [until march](window)", [{"start": "2027-03-01", "end": None}], ""),
     ("with [no stopovers](stops) to [denver](to.city)", ["no stopovers", "denver"], ""),
     ("with no [stopovers](stops)", ["no stopovers"], ""),
     ("whether or not they have [milk](extra)", ["milk"], ""),

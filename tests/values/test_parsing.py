@@ -37,7 +37,7 @@ ENGLISH = {
         "3 dozens": 36, "seven hundredths": 0.07, "six and a quarter": 6.25, "two thirds": 0.666666666666667,
         "a hundred and three quarters": 100.75, "one hundred and a half": 100.5, "twenty fifth": None,
         "a quarter of a million": 250000, "one over eight": 0.125, "three out of five": None,
-        "five lakh": 500000,
+        "five lakh": 500000, "k": None,
     },
     "ordinal": {"twenty-first": 21, "the 3rd": 3, "the second one": 2, "hundredth": 100, "last": None},
     "digits": {
@@ -151,6 +151,7 @@ FRENCH = {
         "moins de deux": None, "deux ou trois": None, "deux à trois": None, "une dizaine": None,
         "de vingt à trente": None, "six centièmes": 0.06, "trois et un cinquième": 3.2, "deux ans": 2,
         "un demi-million": 500000, "trois quarts": 0.75, "des millions": None, "des douzaines": None,
+        "cinquante cents": None,
     },
     "ordinal": {"première": 1, "vingt et unième": 21, "2e": 2, "1er": 1, "dix-septième": 17},
     "digits": {

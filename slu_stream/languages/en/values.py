@@ -37,7 +37,7 @@ _NUMBERS = {
     "1000000000000": "trillion", "100000": "lakh|lakhs", "10000000": "crore|crores",
     "100 th": "hundredth", "1000 th": "thousandth", "1000000 th": "millionth", "1000000000 th": "billionth",
     "_ 0": "oh|o", "_ 1": "a|an", "_ 2": "a couple|a couple of|couple of|a pair of", "dozen": "dozen",
-    "dozens": "dozens", "~digit": "for",
+    "*12": "dozens", "~digit": "for",
     "and": "and", "point": "point", "half": "half|a half|half a|half an|half of a|half of an",
 }  # fmt: skip
 _CARRIERS = (
@@ -85,7 +85,7 @@ _TOPICS = {
         **_FRACTIONS,
         "over": "over", "double": "double|twin", "~digit": "to",
         "0": "none",
-        "1000": "thousand|k",
+        "*1000": "k",
         "_ 1 _": "a single|single|once|just me|only me|myself|by myself",
         "_ 2 _": "twice|both",
         "": "a party of|a table for|a group of|a total of|party of|table for|group of|total of|"
@@ -117,8 +117,8 @@ _TOPICS = {
         "SEK": "swedish krona|swedish kronor", "NOK": "norwegian krone|norwegian kroner",
         "DKK": "danish krone|danish kroner", "PLN": "zloty|polish zloty", "ZAR": "rand|south african rand",
         "BRL": "reais|brazilian real|brazilian reais", "TRY": "turkish lira",
-        "cent": "cent", "cent GBP": "pence|penny|pennies|p", "1000": "grand|k", "1000000": "m|mil",
-        "1000000000": "b n",
+        "cent": "cent", "cent GBP": "pence|penny|pennies|p", "*1000": "grand|k", "*1000000": "m|mil",
+        "*1000000000": "b n",
         "": "a night|per night|each|in total|total",
     },
     "yes_no": {
@@ -164,7 +164,7 @@ _TOPICS = {
         "?": "weekends|week ends", "quarter": "quarter", "year": "year|calendar year", "at": "at",
         "from": "from", "starting": "starting|commencing", "before": "before", "after": "after",
         "start": "start|beginning", "early": "early", "mid": "mid|middle", "late": "late", "end": "end",
-        "rest": "rest|remainder|remaining",
+        "rest": "rest|remainder|remaining", "week of": "week of",
         "decade": "s",
         **numbered("{} decade", "thirties, forties, fifties, sixties, seventies, eighties, nineties", 30, 10),
         **numbered("{} th quarter", "q 1|q one, q 2|q two, q 3|q three, q 4|q four", 1),
@@ -268,7 +268,8 @@ VALUES = ValueWords(
     leading_bounds={
         "after": "after|later than", "before": "before|earlier than|prior to", "since": "since|ever since",
         "start": "starting|starting from|beginning|beginning from|beginning with|commencing|as of|as from|"
-        "as early as|on or after|in or after|no earlier than|not earlier than|not before",
+        "as early as|on or after|in or after|no earlier than|not earlier than|not before|"
+        "not until|not till",
         "until": "until|till|til|by|up to|up until|through|as late as|on or before|in or before|"
         "no later than|not later than|not after",
         "from": "from", "within": "within", "": "beginning of",

@@ -40,7 +40,7 @@ _NUMBERS = {
     "100": "cent|cents", "1000": "mille|mil|milles", "1000000": "million|millions",
     "1000000000": "milliard|milliards", "100 th": "centième|centsième", "1000 th": "millième",
     "1000000 th": "millionième", "1000000000000": "billion|billions",
-    "dozen": "douzaine", "dozens": "douzaines",
+    "dozen": "douzaine", "*12": "douzaines",
     "?": "des cents|des millions|des milliards", "and": "et", "point": "virgule",
     "half": "demi|demie|un demi|une demi|une demie",
 }  # fmt: skip
@@ -105,7 +105,7 @@ _TOPICS = {
         "JPY": "¥|yen|yen japonais|yens japonais", "CNY": "yuan|yuan chinois|yuans chinois|renminbi",
         "INR": "₹|roupie|roupie indienne|roupies indiennes", "RUB": "rouble",
         "MAD": "dirham marocain|dirhams marocains", "MXN": "peso mexicain|pesos mexicains",
-        "cent": "centime|ct|cts", "cent GBP": "penny|pence", "1000": "k", "1000000": "m",
+        "cent": "centime|ct|cts", "cent GBP": "penny|pence", "*1000": "k", "*1000000": "m",
         "": "la nuit|par nuit|par personne|en tout|au total",
     },
     "yes_no": {
