@@ -4,16 +4,21 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 
-from slu_stream.formats import ctm, subtitles, tables, transcripts
+from slu_stream.formats import nist, subtitles, tables, transcripts
 from slu_stream.formats.lines import StrPath, display_name, plain_name
-from slu_stream.formats.records import ID_KEYS, BadRecord
+from slu_stream.formats.records import ID_KEYS, BadRecord, Fields
 
 SAMPLE = 50  # lines
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*(?:["}]|$)|\s*\[\s*\]?\s*$|(?:LOG|WARNING) \(Vosk')
 _SPOKEN_NUMBER = re.compile(
     r"[$£€]?\d[\d:.,/-]*(?:st|nd|rd|th|[ap]\.?m\.?|h\d*|er?|%)?[,.?!]?", re.IGNORECASE
 )
-_PLAINLY_AN_ID = re.compile(r"[a-z]{3}.*\d|[a-z\d]_|^\d{2,}-\d{3,}-\d{4}$", re.IGNORECASE)
+_PLAINLY_AN_ID = re.compile(
+    r"^(?:utt|id|seg|spk|rec|sent|dev|test|train|call|clip|file|wav)[a-z]*-?\d|[a-z\d]_|^\d{2,}-\d{3,}-\d{4}$",
+    re.IGNORECASE,
+)
+_LIKELY_AN_ID = re.compile(r"[a-z]{3}.*\d", re.IGNORECASE)
+_CODE = re.compile(r"(?:[a-z]{2,3}|(?-i:[A-Z]+))-?[1-9]\d{1,4}[a-z]?[,.?!]?", re.IGNORECASE)  # DAL123
 
 _log = logging.getLogger("slu_stream")
 
@@ -35,16 +40,22 @@ def detect(head: Sequence[str], path: StrPath) -> str:
         return "srt"
     if _has_header(lines, suffix in (".csv", ".tsv")):
         return "csv"
-    body = [line for line in lines if not ctm.is_comment(line)]
-    if suffix == ".ctm" or _mostly(body, _is_ctm):
+    body = [line for line in lines if not nist.is_comment(line)]
+    labels = [line for line in body if not line.startswith("\\")]
+    if _mostly(labels, transcripts.LABEL.match) or _mostly(labels, transcripts.PRINTED_SEGMENT.match):
+        return "labels"
+    if suffix == ".ctm" or (suffix != ".stm" and _mostly(body, _is_ctm)):
         return "ctm"
+    if suffix == ".stm" or _mostly(body, _is_stm):
+        return "stm"
     if suffix == ".trn" or _is_trn(body):
         return "trn"
     if suffix == ".csv":
         return "csv"  # its reader says what the header lacks
     if name.name != "seq.in" and _starts_with_ids(lines, path):
         return "kaldi"
-    return "csv" if suffix == ".tsv" else "text"
+    has_columns = len(lines) > 1 and "\t" in lines[0] and len({line.count("\t") for line in lines}) == 1
+    return "csv" if suffix == ".tsv" or has_columns else "text"
 
 
 def _mostly(lines: Sequence[str], test: Callable[[str], object]) -> bool:
@@ -62,16 +73,27 @@ def _has_header(lines: Sequence[str], is_table: bool) -> bool:
 
 
 def _is_ctm(line: str) -> bool:
+    """STM has a number too where CTM has its word, if its speakers are numbered."""
     fields = line.split()
+    is_stm = len(fields) > 4 and fields[2].isdigit() and not fields[4].isdigit() and _is_stm(line)
+    return len(fields) <= 8 and _has_times(nist.parse_ctm, fields[:5], 2) and not is_stm
+
+
+def _is_stm(line: str) -> bool:
+    return _has_times(nist.parse_stm, line.split()[:5], 3)
+
+
+def _has_times(parse: Callable[[list[str]], Fields], fields: list[str], at: int) -> bool:
     try:
-        ctm.parse_entry(0, fields[:5])
+        return (
+            bool(parse(fields)) and not (fields[at] + fields[at + 1]).isdigit()
+        )  # not "gate b 12 14 please"
     except BadRecord:
         return False
-    return len(fields) <= 8 and not (fields[2] + fields[3]).isdigit()  # "gate b 12 14 please" is text
 
 
 def _is_trn(lines: Sequence[str]) -> bool:
-    ids = [match[1] for line in lines if (match := transcripts.TRN_ID.match(line, max(line.rfind("("), 0)))]
+    ids = [match[1] for line in lines if (match := nist.TRN_ID.match(line, max(line.rfind("("), 0)))]
     return 2 * len(ids) > len(lines) and _mostly(ids, lambda id: re.search(r"[\d_-]", id))
 
 
@@ -83,17 +105,20 @@ def _starts_with_ids(lines: Sequence[str], path: StrPath) -> bool:
     is_varied = 2 * len(set(firsts)) > len(firsts)
     if _mostly(lines, re.compile(r"\S+\t").match) or (is_varied and _mostly(firsts, _PLAINLY_AN_ID.search)):
         return True
-    if not all(re.search(r"[\d_]", first) for first in firsts) or not is_varied:
+    is_likely = _mostly(firsts, _LIKELY_AN_ID.search)
+    if not is_varied or not (is_likely or all(re.search(r"[\d_]", first) for first in firsts)):
         return False
     if plain_name(path).name == "text":
         return True
-    if len(firsts) == 1:
+    if len(firsts) == 1 and not is_likely:
         return False
-    counted = firsts in ([str(n + base) for n in range(len(firsts))] for base in (0, 1))
+    stem, base = re.fullmatch(r"(.*?)(\d{0,9})", firsts[0]).groups()  # type: ignore[union-attr]
+    counted = [f"{stem}{int(base or 0) + n}" for n in range(len(firsts))]
+    is_counted = len(firsts) > 1 and firsts == counted and (stem or base in ("0", "1"))
     padded = all(first.startswith("0") and first.isdigit() for first in firsts)
     many = len(firsts) >= 10 and all(map(str.isdigit, firsts))
-    if counted or padded or many or not any(map(_SPOKEN_NUMBER.fullmatch, firsts)):
-        _log.info(f"{display_name(path)}: each line's first word is taken as its id; else pass --format text")
-        return True
-    _log.info(f"{display_name(path)}: each line's first word is taken as speech; else pass --format kaldi")
-    return False
+    is_said = any(map(_SPOKEN_NUMBER.fullmatch, firsts)) or _mostly(firsts, _CODE.fullmatch)
+    is_id = bool(is_counted or padded or many or not is_said)
+    taken, other = ("its id", "text") if is_id else ("speech", "kaldi")
+    _log.info(f"{display_name(path)}: each line's first word is taken as {taken}; else pass --format {other}")
+    return is_id

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from slu_stream.errors import InputError, SluError
-from slu_stream.formats import ctm, recogniser_json, subtitles, tables, transcripts
+from slu_stream.formats import nist, recognisers, subtitles, tables, transcripts
 from slu_stream.formats.detection import SAMPLE, detect
 from slu_stream.formats.lines import Lines, StrPath, display_name, plain_name, read_blocks
 from slu_stream.formats.records import BadRecord, Records, hypothesis_of
@@ -14,9 +14,14 @@ from slu_stream.frames import Hypothesis
 FORMATS: dict[str, Callable[[Lines], Records]] = {
     "text": transcripts.read_plain,
     "kaldi": transcripts.read_kaldi,
-    "trn": transcripts.read_trn,
-    "ctm": ctm.read_records,
-    **dict.fromkeys(("json", "vosk", "whisper", "whisperx", "frames"), recogniser_json.read_records),
+    "labels": transcripts.read_labels,
+    "trn": nist.read_trn,
+    "ctm": nist.read_ctm,
+    "stm": nist.read_stm,
+    **dict.fromkeys(
+        ("json", "vosk", "whisper", "whisperx", "whisper.cpp", "openai"), recognisers.read_records
+    ),
+    **dict.fromkeys(("aws", "google", "deepgram", "assemblyai", "frames"), recognisers.read_records),
     **dict.fromkeys(("srt", "vtt"), subtitles.read_records),
     **dict.fromkeys(("csv", "tsv"), tables.read_records),
 }

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from slu_stream.corpus import Example, Span
 from slu_stream.errors import InputError
-from slu_stream.formats.json_stream import Fields
+from slu_stream.formats.json_stream import read_objects
 from slu_stream.formats.lines import StrPath, display_name, read_lines
-from slu_stream.formats.recogniser_json import settled_objects
-from slu_stream.formats.records import BadRecord, id_in, objects_in, string_in
-from slu_stream.formats.saved_frames import frame_of, intent_in
+from slu_stream.formats.records import BadRecord, Fields, id_in, objects_in, string_in
+from slu_stream.formats.saved_frames import frame_of, intent_in, settled_objects
 from slu_stream.frames import Word
 
 _MASSIVE_SLOT = re.compile(r"\[([^\[\]:]+):([^\[\]]*)\]")
@@ -29,7 +28,7 @@ class Labelled(NamedTuple):
 
 def read_json(path: StrPath) -> Iterator[Labelled]:
     count = 0
-    for line, found in settled_objects(read_lines(path)):
+    for line, found in settled_objects(read_objects(read_lines(path, composed=False))):
         try:
             if isinstance(found, BadRecord):
                 raise found
@@ -41,13 +40,24 @@ def read_json(path: StrPath) -> Iterator[Labelled]:
             raise InputError(display_name(path), line, str(fault)) from None
 
 
-def _labelled(fields: Fields, number: int, is_rasa: bool) -> Labelled:
+def _composed(value: Any, depth: int = 9) -> Any:
+    if isinstance(value, dict) and depth:
+        return {_composed(key): _composed(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list) and depth:
+        return [_composed(item, depth - 1) for item in value]
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+
+def _labelled(written: Fields, number: int, is_rasa: bool) -> Labelled:
+    fields = _composed(written)
     if "concepts" in fields:
         return _from_frame(fields, number)
     if "annot_utt" in fields:
         words, spans = _from_pieces(_massive_pieces(string_in(fields, "annot_utt") or ""))
     elif "entities" in fields or is_rasa:
-        words, spans = _from_pieces(_rasa_pieces(fields))
+        words, spans = _from_pieces(
+            _rasa_pieces(string_in(written, "text") or "", objects_in(fields, "entities"))
+        )
     elif "slots" in fields:
         words, spans = tuple(map(Word, (string_in(fields, "text") or "").split())), _unplaced(fields["slots"])
     else:
@@ -95,20 +105,30 @@ def _massive_pieces(annotated: str) -> list[_Piece]:
     return pieces
 
 
-def _rasa_pieces(fields: Fields) -> list[_Piece]:
-    text = string_in(fields, "text") or ""
-    entities = objects_in(fields, "entities")
+def _rasa_pieces(written: str, entities: list[Fields]) -> list[_Piece]:
+    """Offsets count the text as written, unless its accents have been composed or decomposed since."""
     if not all(type(entity.get(key)) is int for entity in entities for key in ("start", "end")):
         raise BadRecord('an entity needs whole numbers for "start" and "end"')
     entities.sort(key=lambda entity: entity["start"])
-    edges = [0, *(entity[key] for entity in entities for key in ("start", "end")), len(text)]
-    if edges != sorted(edges):
+    edges = [0, *(entity[key] for entity in entities for key in ("start", "end"))]
+    forms = [written, *(unicodedata.normalize(form, written) for form in ("NFC", "NFD"))]
+    text = min(forms, key=lambda form: sum(_misfit(form, entity) for entity in entities))
+    if edges != sorted(edges) or edges[-1] > len(text):
         raise BadRecord("the entities overlap, or lie outside the text")
-    stretches = [text[start:end] for start, end in pairwise(edges)]
+    stretches = [text[start:end] for start, end in pairwise([*edges, len(text)])]
     pieces: list[_Piece] = [(stretches[0], None, None)]
     for entity, said, after in zip(entities, stretches[1::2], stretches[2::2], strict=True):
         pieces += [(said, _entity_name(entity), entity.get("value")), (after, None, None)]
     return pieces
+
+
+def _misfit(text: str, entity: Mapping[str, Any]) -> int:
+    """How many signs there are that the entity's offsets do not count this text."""
+    start, end = int(entity["start"]), int(entity["end"])
+    said, pairs = text[start:end], (text[edge - 1 : edge + 1] for edge in (start, end) if edge)
+    cuts = sum(len(two) == 2 and all(unicodedata.category(c)[0] in "LMN" for c in two) for two in pairs)
+    is_value = _composed(said).lower() == str(entity.get("value")).lower()
+    return cuts + (said != said.strip()) + (not is_value) + 9 * (end > len(text))
 
 
 def _entity_name(entity: Mapping[str, Any]) -> str:

@@ -47,15 +47,15 @@ def is_undecoded(text: str) -> bool:
     return _UNDECODED.search(text) is not None
 
 
-def read_lines(path: StrPath) -> Lines:
+def read_lines(path: StrPath, composed: bool = True) -> Lines:
     """Each line, composed (NFC) and without its ending, after its number from 1."""
-    for number, line in enumerate(chain.from_iterable(read_blocks(path)), 1):
+    for number, line in enumerate(chain.from_iterable(read_blocks(path, composed)), 1):
         if is_undecoded(line):
             raise InputError(display_name(path), number, NOT_UTF8)
         yield number, line
 
 
-def read_blocks(path: StrPath) -> Iterator[list[str]]:
+def read_blocks(path: StrPath, composed: bool = True) -> Iterator[list[str]]:
     """Whole lines, as many at a time as have arrived. An empty block says that a pipe has run dry.
 
     Bytes that are not UTF-8 are left for `is_undecoded` to find, so that they spoil only their own record.
@@ -76,17 +76,17 @@ def read_blocks(path: StrPath) -> Iterator[list[str]]:
         if length > MAX_LINE:
             raise InputError(display_name(path), count + 1, f"the line is over {MAX_LINE:,} characters long")
         if newline:
-            lines = _split("".join([*unfinished, finished]))
+            lines = _split("".join([*unfinished, finished]), composed)
             unfinished, length, count = [], len(rest), count + len(lines)
             yield lines
         unfinished.append(rest)
     if length:
-        yield _split("".join(unfinished))
+        yield _split("".join(unfinished), composed)
 
 
-def _split(text: str) -> list[str]:
+def _split(text: str, composed: bool) -> list[str]:
     text = text.replace("\ufeff", "")  # files that were joined with `cat` have byte-order marks in the middle
-    return unicodedata.normalize("NFC", _COLOUR.sub("", text)).split("\n")
+    return _COLOUR.sub("", unicodedata.normalize("NFC", text) if composed else text).split("\n")
 
 
 def _read_chunks(path: StrPath) -> Iterator[bytes | None]:

@@ -3,6 +3,7 @@
 Finding is cheap and sequential. Checking and building are not, so `tag --jobs` leaves them to its workers.
 """
 
+import math
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -12,7 +13,10 @@ from slu_stream.formats.lines import NOT_UTF8, is_undecoded
 from slu_stream.frames import MAX_WORDS, Hypothesis, Word
 from slu_stream.languages import is_noise
 
+Fields = dict[str, Any]
+
 MAX_WORD_LENGTH = 1000
+UNHEARD = "[unk]"  # stands for a word that was said, but that the file does not give
 TEXT_KEYS = ("text", "transcript", "transcription", "sentence", "utterance", "hypothesis", "hyp", "utt")
 ID_KEYS = ("id", "utt_id", "uttid", "utterance_id", "key", "audio_filepath", "filename", "file", "path")
 _CONFIDENCE_KEYS = ("conf", "confidence", "probability", "score")
@@ -26,7 +30,7 @@ class BadRecord(ValueError):
 class Record(NamedTuple):
     line: int
     id: str
-    content: str | Mapping[str, Any] | BadRecord  # text, or fields as Vosk or Whisper name them
+    content: str | Fields | BadRecord  # text, or fields as Vosk or Whisper name them
     source: str | None = None  # where the record names one of its own
 
 
@@ -65,7 +69,7 @@ def words_of(fields: Mapping[str, Any]) -> tuple[Word, ...]:
     return _bounded(_typed_words(text), number_in(fields, "start"), number_in(fields, "end"))
 
 
-def objects_in(fields: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:
+def objects_in(fields: Mapping[str, Any], key: str) -> list[Fields]:
     items = fields.get(key)
     if items is None:
         return []
@@ -81,6 +85,17 @@ def number_in(fields: Mapping[str, Any], key: str) -> float | None:
     if type(value) is not int:
         raise BadRecord(f'"{key}" must be a number, not {brief(value)}')
     return float(value)
+
+
+def parse_number(text: str) -> float:
+    """A time or a confidence, with a decimal point or a decimal comma."""
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not abs(number) < 1e15:
+        raise BadRecord(f"expected a number, not {brief(text)}")
+    return number
 
 
 def string_in(fields: Mapping[str, Any], key: str) -> str | None:
@@ -105,12 +120,12 @@ def checked_confidence(confidence: float) -> float:
     return min(confidence, 1.0)
 
 
-def brief(value: object) -> str:
+def brief(value: object, length: int = 40) -> str:
     """A user's value, short enough for a message."""
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
     shown = repr(value)
-    return shown if len(shown) <= 40 else shown[:39] + "…"
+    return shown if len(shown) <= length else shown[: length - 1] + "…"
 
 
 @lru_cache(maxsize=1 << 14)
@@ -135,11 +150,11 @@ def _timed_words(item: Mapping[str, Any]) -> list[Word]:
     text = item.get("word", item.get("text"))
     if not isinstance(text, str):
         raise BadRecord('each word needs a "word" string')
-    start, end, confidence = number_in(item, "start"), number_in(item, "end"), _confidence_in(item)
+    start, end, confidence = number_in(item, "start"), number_in(item, "end"), confidence_in(item)
     return [Word(word.word, start, end, confidence) for word in _typed_words(text)]
 
 
-def _confidence_in(item: Mapping[str, Any]) -> float | None:
+def confidence_in(item: Mapping[str, Any]) -> float | None:
     for key in _CONFIDENCE_KEYS:
         if (confidence := number_in(item, key)) is not None:
             return checked_confidence(confidence)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast, get_args
 
 from slu_stream.errors import InputError
-from slu_stream.formats.json_stream import Fields
+from slu_stream.formats.json_stream import Objects, read_objects
 from slu_stream.formats.lines import StrPath, display_name, read_lines
-from slu_stream.formats.recogniser_json import settled_objects
 from slu_stream.formats.records import (
     BadRecord,
+    Fields,
     brief,
     checked_confidence,
     id_in,
@@ -22,13 +22,29 @@ from slu_stream.frames import Concept, Frame, Intent, Status, Word
 
 def read_frames(path: StrPath) -> Iterator[Frame]:
     """The final frames of a file, without those that the next one amends."""
-    for count, (line, fields) in enumerate(settled_objects(read_lines(path)), 1):
+    for count, (line, fields) in enumerate(settled_objects(read_objects(read_lines(path))), 1):
         try:
             if isinstance(fields, BadRecord):
                 raise fields
             yield frame_of(fields, count)
         except BadRecord as fault:
             raise InputError(display_name(path), line, str(fault)) from None
+
+
+def settled_objects(objects: Objects) -> Objects:
+    """Without partial results, signals, and the final frames that the next one amends."""
+    held: list[tuple[int, Fields]] = []
+    for line, found in objects:
+        fields = found if isinstance(found, dict) else {}
+        is_partial = "text" not in fields and ("partial" in fields or "partial_result" in fields)
+        if is_partial or fields.get("type") in ("partial", "speech_start", "no_input"):
+            continue
+        amended = fields.get("amends"), fields.get("source")
+        yield from (one for one in held if (one[1].get("id", ""), one[1].get("source")) != amended)
+        held = [(line, fields)] if fields.get("at") is not None and "amends" in fields else []  # from audio
+        if not held:
+            yield line, found
+    yield from held
 
 
 def frame_of(fields: Fields, number: int) -> Frame:

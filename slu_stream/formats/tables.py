@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from slu_stream.formats.lines import Lines
-from slu_stream.formats.records import ID_KEYS, TEXT_KEYS, BadRecord, Record, Records
+from slu_stream.formats.records import ID_KEYS, TEXT_KEYS, BadRecord, Record, Records, brief
 
 TITLE_ROWS = 10  # how far down the header may be
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet would run a cell that starts so
@@ -16,12 +16,13 @@ _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _OPEN_QUOTE = re.compile(r'"(?:[^"]++|"")*+')
 _NO_HEADER = f"no header names a text column; call it one of {', '.join(TEXT_KEYS)}, or pass --format text"
 
-_Rows = Iterator[tuple[int, list[str] | BadRecord]]
+_Rows = Iterator[tuple[int, str, list[str] | BadRecord]]  # the line's number, the row as written, its cells
 
 
 class Header(NamedTuple):
     delimiter: str
     names: list[str]
+    is_spaced: bool  # a space follows its delimiters
 
     def column(self, keys: Sequence[str]) -> int | None:
         return next((self.names.index(key) for key in keys if key in self.names), None)
@@ -33,7 +34,8 @@ def parse_header(line: str) -> Header | None:
         return None
     for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        header = Header(delimiter, [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells])
+        names = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+        header = Header(delimiter, names, f"{delimiter} " in line)
         if header.column(TEXT_KEYS) is not None:
             return header
     return None
@@ -55,12 +57,12 @@ def read_records(lines: Lines) -> Records:
 def _records(lines: Lines, header: Header) -> Records:
     is_tsv = header.delimiter == "\t"
     rows = _tsv_rows(lines, len(header.names)) if is_tsv else _csv_rows(lines, header.delimiter)
-    filled = (row for row in rows if isinstance(row[1], BadRecord) or "".join(row[1]).strip())
-    for count, (line, cells) in enumerate(filled, 1):
+    filled = (row for row in rows if isinstance(row[2], BadRecord) or "".join(row[2]).strip())
+    for count, (line, written, cells) in enumerate(filled, 1):
         try:
             if isinstance(cells, BadRecord):
                 raise cells
-            yield _record(line, cells, header, count)
+            yield _record(line, written, cells, header, count)
         except BadRecord as fault:
             yield Record(line, str(count), fault)
 
@@ -78,11 +80,11 @@ def _csv_rows(lines: Lines, delimiter: str) -> _Rows:
     while True:
         try:
             for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                yield taken[0][0], cells
+                yield *taken[0], cells
                 taken.clear()
             return
         except csv.Error as error:
-            yield taken[0][0], BadRecord(f"a quote is out of place, or a cell is too long ({error})")
+            yield *taken[0], BadRecord(f"a quote is out of place, or a cell is too long ({error})")
             again.extendleft(reversed(taken[1:]))
             taken.clear()
 
@@ -95,31 +97,41 @@ def _tsv_rows(lines: Lines, width: int) -> _Rows:
             line = f"{held}\n{line}"
         else:
             if held:
-                yield first, _tsv_cells(held)
+                yield first, held, _tsv_cells(held)
             first = number
         held = line if '"' in line and _OPEN_QUOTE.fullmatch(line.rpartition("\t")[2]) else ""
         if not held:
-            yield first, _tsv_cells(line)
+            yield first, line, _tsv_cells(line)
     if held:
-        yield first, _tsv_cells(held)
+        yield first, held, _tsv_cells(held)
 
 
 def _tsv_cells(line: str) -> list[str]:
     return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in line.split("\t")]
 
 
-def _record(line: int, cells: list[str], header: Header, number: int) -> Record:
+def _record(line: int, written: str, cells: list[str], header: Header, number: int) -> Record:
     text_at, id_at = header.column(TEXT_KEYS) or 0, header.column(ID_KEYS)
     width = len(header.names)
     if width == 1:  # with one column, a comma is part of the text
-        return Record(line, str(number), _unguarded(", ".join(cells)))
-    if len(cells) <= max(text_at, id_at or 0) or "".join(cells[width:]).strip():
+        return Record(line, str(number), _unguarded(", ".join(cells) if '"' in written else written))
+    text, after = [*cells[text_at : text_at + 2], "", ""][:2]
+    is_overfull = len(cells) > width and (after + "".join(cells[width:])).strip()
+    if len(cells) <= max(text_at, id_at or 0) or is_overfull:
         raise BadRecord(f"the header has {width} columns, and this row has {len(cells)}")
+    spaced = f"{header.delimiter} "  # prose has a space after a comma, and this file's columns have none
+    if (
+        after
+        and spaced != "\t "
+        and f"{text}{spaced}{after}" in written
+        and not (header.is_spaced or f"{spaced}{text}" in written)
+    ):
+        raise BadRecord(f"the text seems to run on into the next column, at {brief(after)}; put it in quotes")
     id = str(number) if id_at is None else _unguarded(cells[id_at].strip())
     if not id:
         raise BadRecord("the row has no id")
     source = _unguarded(cells[header.names.index("source")]) if header.names[:2] == ["source", "id"] else None
-    return Record(line, id, _unguarded(cells[text_at]), source)
+    return Record(line, id, _unguarded(text), source)
 
 
 def _unguarded(cell: str) -> str:

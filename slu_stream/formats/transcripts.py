@@ -1,11 +1,15 @@
-"""One utterance a line: plain text, Kaldi's `text`, and sclite's `trn`."""
+"""One utterance a line: plain text, Kaldi's `text`, and text after two times."""
 
 import re
 
 from slu_stream.formats.lines import Lines
-from slu_stream.formats.records import BadRecord, Record, Records
+from slu_stream.formats.records import BadRecord, Record, Records, parse_number
+from slu_stream.formats.subtitles import TIMING, timed_speech
 
-TRN_ID = re.compile(r"\(([^()\s]+)(?: -?[\d.]+)?\)\s*$")  # Sphinx puts a score after the id
+LABEL = re.compile(r"\s*(\d+[.,]\d+)\t(\d+[.,]\d+)(?:\t|\s*$)")  # Audacity's
+PRINTED_SEGMENT = re.compile(rf"\s*\[{TIMING.pattern}\]")  # as Whisper and whisper.cpp print one
+_FIGURE = re.compile(r"[-+]?[\d.,:]+(?:e[-+]?\d+)?%?|N/?A|nan|null|none", re.IGNORECASE)
+_WHICH_COLUMN = "cannot tell which column holds the words; add a header that calls it text"
 
 
 def read_plain(lines: Lines) -> Records:
@@ -15,16 +19,26 @@ def read_plain(lines: Lines) -> Records:
 
 
 def read_kaldi(lines: Lines) -> Records:
+    """Between tabs, columns of figures are scores or times, and not words."""
     for number, line in lines:
         if fields := line.split(None, 1):
-            yield Record(number, fields[0], fields[1] if len(fields) > 1 else "")
+            cells = [cell for cell in map(str.strip, "".join(fields[1:]).split("\t")) if cell]
+            texts = (
+                [cell for cell in cells if not _FIGURE.fullmatch(cell)] if len(cells) > 1 else cells or [""]
+            )
+            yield Record(number, fields[0], texts[0] if len(texts) == 1 else BadRecord(_WHICH_COLUMN))
 
 
-def read_trn(lines: Lines) -> Records:
-    for number, line in lines:
-        if not line.strip() or line.startswith(";;"):
-            continue
-        if match := TRN_ID.match(line, max(line.rfind("("), 0)):
-            yield Record(number, match[1], line[: match.start()])
-        else:
-            yield Record(number, "", BadRecord("a trn line must end with its id in parentheses"))
+def read_labels(lines: Lines) -> Records:
+    """In Audacity's file, a line that starts with a backslash gives the frequencies of the label above."""
+    filled = ((number, line) for number, line in lines if line.strip() and not line.startswith("\\"))
+    for count, (number, line) in enumerate(filled, 1):
+        try:
+            if printed := PRINTED_SEGMENT.match(line):
+                yield Record(number, str(count), timed_speech(printed, [line[printed.end() :].strip()]))
+                continue
+            start, end, text = [*line.strip().split(None, 2), "", ""][:3]
+            fields = {"text": text, "start": parse_number(start), "end": parse_number(end)}
+            yield Record(number, str(count), fields)
+        except BadRecord as fault:
+            yield Record(number, str(count), fault)

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import pytest
 
@@ -218,3 +219,15 @@ def test_broken_xml_is_refused_with_its_line(write):
 def test_public_corpora_keep_their_official_splits(shared, name, sizes):
     corpus = read_corpus(shared / name)
     assert (len(corpus.train), len(corpus.dev), len(corpus.test)) == sizes
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+@pytest.mark.parametrize("counted", ["NFC", "NFD"])
+@pytest.mark.parametrize("saved", ["NFC", "NFD"])
+def test_rasa_offsets_survive_decomposed_accents(write, saved, counted, escaped):
+    text = unicodedata.normalize(counted, "Hélène Dubé va à Orléans en été")
+    start = text.index("Orl")
+    entity = {"start": start, "end": text.index(" en "), "entity": "city", "value": "Orléans"}
+    fields = {"text": unicodedata.normalize(saved, text), "intent": "aller", "entities": [entity]}
+    [example] = read_corpus(write("nlu.json", json.dumps(fields, ensure_ascii=escaped))).train
+    assert (example.spans, example.words[4].word) == ((Span("city", 4, 5, "Orléans"),), "Orléans")

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from random import Random
 
 import orjson
 import pytest
@@ -13,6 +14,7 @@ from slu_stream.formats import FORMATS, read_corpus, read_frames, read_hypothese
 from slu_stream.formats.json_stream import read_objects
 from tests.formats.test_corpora import MEDIA
 from tests.formats.test_recogniser_output import SAMPLES
+from tests.formats.test_services import DOCUMENTS
 
 SEEDS = [content.encode() for content, _ in SAMPLES.values()] + [
     MEDIA,
@@ -76,6 +78,26 @@ def test_damaged_files(folder, content, name):
 def test_json_of_the_wrong_shape(folder, records):
     (folder / "input").write_text("\n".join(map(json.dumps, records)))
     check_every_reader(folder / "input")
+
+
+def places_in(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places_in(value[key])
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_a_service_s_json_with_any_one_field_wrong(folder, name):
+    objects = json.loads(json.dumps(DOCUMENTS[name]))
+    damaged, rng = [], Random(0)
+    for holder, key in places_in(objects):
+        kept = holder[key]
+        for holder[key] in rng.sample([None, True, -1, "", "x", [], [1], [{}], {}, {"a": 1}], 3):
+            damaged += map(json.dumps, objects)
+        holder[key] = kept
+    (folder / "input").write_text("\n".join(damaged))
+    for hypothesis in read_hypotheses(folder / "input", "json", lambda error: None):
+        assert hypothesis.text.split() == [word.word for word in hypothesis.words]
 
 
 @given(

@@ -1,5 +1,6 @@
 import gzip
 import json
+import logging
 import unicodedata
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from slu_stream.errors import InputError, SluError
 from slu_stream.formats import lines, read_hypotheses
 from slu_stream.formats.hypotheses import source_names
+from slu_stream.formats.json_stream import read_objects
 from slu_stream.frames import MAX_WORDS, Word
 
 TEXTS = ["to montréal please", "fares on friday"]
@@ -44,6 +46,32 @@ SAMPLES = {
             for w in ws
         ),
         NAMED,
+    ),
+    "stm": (
+        ';; LABEL "O" "All" "All"\nutt_a 1 ann 0.5 2.75 <o,f0,female> to montréal please\n'
+        "utt_a 1 ann 2.75 9 IGNORE_TIME_SEGMENT_IN_SCORING\nutt_b 1 bob 0 4.0 {NOISE} fares on(2) friday\n",
+        NAMED,
+    ),
+    "stm, numbered speakers": (
+        "utt_a A 1 0.5 2.7 to montréal please\nutt_b A 2 1.0 4.0 fares on friday\n",
+        NAMED,
+    ),
+    "a score after the words": ("utt_a\tto montréal please\t0.93\nutt_b\tfares on friday\t12\n", NAMED),
+    "times before the words": ("a\t0.5\t2.75\tto montréal please\nb\t3\t4\tfares on friday\n", ["a", "b"]),
+    "audacity": (
+        "0.500000\t2.750000\tto montréal please\n\\\t100.0\t900.0\n3,000000\t4,000000\tfares on friday\n",
+        COUNTED,
+    ),
+    "whisper printed": (
+        "[00:00:00.500 --> 00:00:02.750]   to montréal please\n[00:03.000 --> 00:04.000]  fares on friday\n",
+        COUNTED,
+    ),
+    "rolling captions": (
+        "WEBVTT\n\n00:00.500 --> 00:02.750\n \nto<00:01.000><c> montréal</c><00:02.000><c> please</c>\n\n"
+        "00:02.750 --> 00:02.760\nto montréal please\n \n\n"
+        "00:02.760 --> 00:04.000\nto montréal please\nfares<00:03.000><c> on friday</c>\n\n"
+        "00:04.000 --> 00:04.010\n\nfares on friday\n",
+        COUNTED,
     ),
     "vosk lines": ("".join(json.dumps(item, ensure_ascii=False) + "\n" for item in VOSK), COUNTED),
     "vosk array": (json.dumps(VOSK), COUNTED),
@@ -133,6 +161,9 @@ def test_a_blank_line_of_plain_text_is_an_empty_utterance(write):
         "2 tickets to boston\n4 seats to denver",
         "7pm flights\n1st class to boston",
         "ua270 status",
+        "DAL123 arrival time",
+        "DAL123 arrival time\nUAL456 flights to denver",
+        "ua270 status\nua811 gate",
         "1\n2\n3",
         "text me the fares, please\nflights, cheap ones",
         "text\nflights to boston",
@@ -183,8 +214,9 @@ def test_whisperx_leaves_some_words_without_times(write):
     assert hypothesis.words == (Word("Flight", 1, 2, 0.8), Word("811."), Word("Now"))
 
 
-def test_a_cue_gives_only_its_outer_times(write):
-    first, _ = read_hypotheses(write("input", SAMPLES["srt"][0]))
+@pytest.mark.parametrize("sample", ["srt", "stm", "audacity", "whisper printed", "rolling captions"])
+def test_a_segment_gives_only_its_outer_times(write, sample):
+    first, _ = read_hypotheses(write("input", SAMPLES[sample][0]))
     assert [(word.start, word.end) for word in first.words] == [(0.5, None), (None, None), (None, 2.75)]
 
 
@@ -250,6 +282,14 @@ def test_quotes_in_a_tsv_stay_in_their_own_row(write):
         ("a (1)\nb\nc (3)", 2, "id in parentheses"),
         ('id,text\n1,a\n2,"b\n3,c', 3, "a quote is out of place"),
         ("id,text\n1,a\n2,b, and more\n3,c", 3, "has 2 columns, and this row has 3"),
+        ("id,text,note\n1,a,x\n2,b, not c\n3,c,", 3, "run on into the next column"),
+        ("id,text,note\n1,a,x\n2,pay $1,000,\n3,c,,", 3, "has 3 columns, and this row has 4"),
+        ("1\ta\t0.9\n2\tann\tto boston\n3\tc\t0.8", 2, "which column"),
+        ("1 A x 0.1 0.2 a\n2 A x 0.3 0.2 b\n3 A x 0.1 0.2 c", 2, "end before it starts"),
+        ("1 A 0.1 0.2 a\n2 A * * <ALT_BEGIN>\n2 A 0.1 0.2 b\n3 A 0.1 0.2 c", 3, "no <ALT_END>"),
+        ('{\n "text": "a"\n}\n{\n "text": b\n}\n{\n "text": "c"\n}', 4, "expecting value on line 5"),
+        ('[\n {\n  "text": "a"\n },\n {\n  "text" "b"\n },\n {\n  "text": "c"\n }\n]', 5, "on line 6"),
+        ('{"text": "a"}\n' + '{"a":' * 5000 + '\n{"text": "c"}', 2, "nested too deeply"),
         ("0:01.0 --> 0:02.0\na\n\n0:03 --> soon\nb\n\n0:05.0 --> 0:06.0\nc", 4, "expected a cue"),
     ],
     ids=lambda value: str(value)[:30],
@@ -284,3 +324,83 @@ def test_an_endless_line_is_refused(write, monkeypatch):
 
 def test_files_with_one_stem_get_different_sources():
     assert source_names(["a/x.txt", "b/x.txt", "x-2.txt"]) == ["x", "x-3", "x-2"]
+
+
+def cues(*texts):
+    return "".join(
+        f"{n + 1}\n00:00:0{n},000 --> 00:00:0{n + 1},000\n{text}\n\n" for n, text in enumerate(texts)
+    )
+
+
+@pytest.mark.parametrize(
+    ("cue", "said"),
+    [
+        ("Charlotte: flights to Boston", "flights to Boston"),
+        ("Austin de la Tour (he/him): to Denver", "to Denver"),
+        ("Hélène : pour Paris", "pour Paris"),
+        ("[SPEAKER_00]: to Denver", "to Denver"),
+        ("(speaker 1) to Denver", "to Denver"),
+        (">> DR. PHOENIX: to Denver", "to Denver"),
+        ("- Dallas: to Denver\n- Speaker 2: when", "to Denver when"),
+        ("Charlotte:\nto Denver", "to Denver"),
+        ("I want one thing: Denver", "I want one thing: Denver"),
+        ("flights to\nBoston: early ones", "flights to Boston: early ones"),
+        ("At 5:30 please", "At 5:30 please"),
+        ("to <unk> or [inaudible 00:12] [door shuts]", "to <unk> or [unk]"),
+    ],
+)
+def test_a_caption_s_speaker_is_not_speech(write, cue, said):
+    assert read(write("input", cues(cue))) == ([("1", said)], [])
+
+
+def test_a_caption_that_is_said_again_is_kept(write):
+    assert [text for _, text in read(write("input", cues("yes", "yes", "", "no")))[0]] == [
+        "yes",
+        "yes",
+        "",
+        "no",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a A 0.1 0.2 to\na A * * <ALT_BEGIN>\na A 0.3 0.4 boston\na A * * <ALT>\na A 0.3 0.2 new\n"
+        "a A 0.5 0.2 york\na A * * <ALT>\na A * * <ALT_END>\na A 0.8 0.2 now 2.8\n",
+        "a A ann 0.1 1.0 to { boston / new york / @ } now\n",
+        "to { boston / new york / @ } now (a_1)\n",
+    ],
+    ids=["ctm", "stm", "trn"],
+)
+def test_nist_s_alternations_are_an_n_best_list(write, content):
+    [found] = read_hypotheses(write("input", content))
+    others = [" ".join(word.word for word in words) for words in found.alternatives]
+    assert (found.text, others) == ("to boston now", ["to new york now", "to now"])
+
+
+@pytest.mark.parametrize(("bad", "said"), [(0, "[unk] not go"), (1, "do [unk] go"), (2, "do not [unk]")])
+def test_a_ctm_line_that_cannot_be_read_leaves_a_gap_in_its_turn(write, bad, said):
+    rows = [f"a A {'x' if n == bad else n}.0 0.5 {word}" for n, word in enumerate(["do", "not", "go"])]
+    found, [(line, _)] = read(write("input", "\n".join(rows)))
+    assert (found, line) == ([("a", said)], bad + 1)
+
+
+def test_a_first_word_that_could_be_said_is_never_taken_as_an_id_in_silence(write, caplog):
+    with caplog.at_level(logging.INFO, "slu_stream"):
+        assert read(write("input", "DAL123 arrival\nDAL124 gate"))[0] == [
+            ("DAL123", "arrival"),
+            ("DAL124", "gate"),
+        ]
+    assert "taken as its id; else pass --format text" in caplog.text
+
+
+def test_a_comma_in_a_lone_text_column_stays_as_it_was(write):
+    assert read(write("in.csv", "text\npay $1,000, please\n"))[0] == [("1", "pay $1,000, please")]
+
+
+def test_an_object_is_given_as_soon_as_its_last_line_has_come():
+    def pipe():
+        yield from enumerate(json.dumps({"result": TIMED[0] * 500}, indent=2).split("\n"), 1)
+        pytest.fail("waited for another line")
+
+    assert next(read_objects(pipe())) == (1, {"result": TIMED[0] * 500})
