@@ -5,7 +5,6 @@
 """
 
 import re
-from calendar import monthrange
 from datetime import date, timedelta
 
 _RULE = re.compile(r"H(?:E|(?P<month>\d+):(?P<nth>-?\d+)(?::(?P<weekday>\d))?)(?P<offset>[+-]\d+)?")
@@ -25,9 +24,10 @@ def holiday(rule: str, year: int) -> date:
 
 def nth_weekday(year: int, month: int, nth: int, weekday: int) -> date:
     """A month's first Monday is (1, 0), and its last Friday (-1, 4)."""
-    opening, length = monthrange(year, month)
-    first = 1 + (weekday - opening) % 7
-    return date(year, month, first + 7 * (nth - 1 if nth > 0 else (length - first) // 7))
+    if nth < 0:
+        last = date(year + month // 12, month % 12 + 1, 1) - timedelta(1)
+        return last - timedelta((last.weekday() - weekday) % 7)
+    return date(year, month, 1 + (weekday - date(year, month, 1).weekday()) % 7 + 7 * (nth - 1))
 
 
 def _easter(year: int) -> date:

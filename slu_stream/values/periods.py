@@ -24,7 +24,7 @@ def period(said: str, language: Language, clock: Clock) -> Period | None:
     """The period that a date's gloss names, if it names one."""
     said = said.removeprefix("in ")
     for pattern, rule in _RULES:
-        if (match := pattern.fullmatch(said)) and (found := rule(match, language, clock)):
+        if (match := re.fullmatch(pattern, said)) and (found := rule(match, language, clock)):
             return found
     return None
 
@@ -114,25 +114,23 @@ def _rest(match: re.Match[str], language: Language, clock: Clock) -> Period | No
     return (clock.today, whole[1]) if whole and whole[0] <= clock.today <= whole[1] else None
 
 
-_RULES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Language, Clock], Period | None]]] = [
-    (re.compile(pattern), rule)
-    for pattern, rule in (
-        (rf"(?:({SHIFT}) )?({_UNIT})", _relative),
-        ("week week", lambda match, language, clock: _around(clock.today, "week", 2)),  # the week after next
-        (r"(next|coming|last|past) ([1-9]\d?) quarter", _quarters),
-        (dates.MONTH_AND_YEAR, _month),
-        (rf"(?P<year>\d{{4}}|(?:{SHIFT}) year) (?:in )?M(?P<month>\d+)", _month),
-        (rf"({BARE_YEAR})|year (?=\d)({YEAR})", _year),
-        (r"((?:1[89]|20) ?\d0|[3-9]0) decade|decade ((?:1[89]|20) ?\d0|[3-9]0)", _decade),
-        (r"(week|weekend) (?:of |(?!\d+$))(.+)", _week_of),
-        (r"(?P<unit>week) (?P<nth>\d\d?)(?: (?P<whole>(?!M).+))?", _counted),
-        (r"(?P<nth>[1-4]) th (?P<unit>quarter)(?P<whole>)", _counted),
-        (
-            rf"(?:(?P<nth>\d\d?) th|last) (?:(?P<count>\d\d?) )?"
-            rf"(?P<unit>day(?<!th day)|half|{_UNIT}) (?P<whole>.+)",
-            _counted,
-        ),
-        (rf"({'|'.join(_PARTS)}) (.+)", _part),
-        ("rest (.+)", _rest),
-    )
+# Compiled on first use, since most programs read no period.
+_RULES: list[tuple[str, Callable[[re.Match[str], Language, Clock], Period | None]]] = [
+    (rf"(?:({SHIFT}) )?({_UNIT})", _relative),
+    ("week week", lambda match, language, clock: _around(clock.today, "week", 2)),  # the week after next
+    (r"(next|coming|last|past) ([1-9]\d?) quarter", _quarters),
+    (dates.MONTH_AND_YEAR, _month),
+    (rf"(?P<year>\d{{4}}|(?:{SHIFT}) year) (?:in )?M(?P<month>\d+)", _month),
+    (rf"({BARE_YEAR})|year (?=\d)({YEAR})", _year),
+    (r"((?:1[89]|20) ?\d0|[3-9]0) decade|decade ((?:1[89]|20) ?\d0|[3-9]0)", _decade),
+    (r"(week|weekend) (?:of |(?!\d+$))(.+)", _week_of),
+    (r"(?P<unit>week) (?P<nth>\d\d?)(?: (?P<whole>(?!M).+))?", _counted),
+    (r"(?P<nth>[1-4]) th (?P<unit>quarter)(?P<whole>)", _counted),
+    (
+        rf"(?:(?P<nth>\d\d?) th|last) (?:(?P<count>\d\d?) )?"
+        rf"(?P<unit>day(?<!th day)|half|{_UNIT}) (?P<whole>.+)",
+        _counted,
+    ),
+    (rf"({'|'.join(_PARTS)}) (.+)", _part),
+    ("rest (.+)", _rest),
 ]
