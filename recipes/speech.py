@@ -2,8 +2,6 @@
 
 import io
 import json
-import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +11,8 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-from slu_stream.errors import SluError, needs_extra
+from slu_stream.audio import synthesis
+from slu_stream.errors import needs_extra
 
 RATE = 16000
 TRAINING_VOICES = ("ljspeech", "slt", "kal16")
@@ -43,28 +42,13 @@ def _piper(voice: str) -> Any:
     return PiperVoice(onnxruntime.InferenceSession(network, options), settings)
 
 
-def _run(*command: str) -> tuple[NDArray[np.float32], int]:
-    if not shutil.which(command[0]):
-        raise SluError(f"{command[0]} is not installed; it is in Debian's package of that name")
-    wav = subprocess.run(command, check=True, capture_output=True).stdout
-    samples, rate = soundfile.read(io.BytesIO(wav), dtype="float32")
-    return samples, rate
-
-
 def synthesise(text: str, voice: str, speed: float = 1.0) -> Samples:
     """`text` in a Piper or flite voice, or `espeak:LANG`. `speed` shifts tempo and pitch together."""
-    if voice in _PIPER:
-        chunks = list(_piper(voice).synthesize(text))
-        samples, rate = np.concatenate([chunk.audio_float_array for chunk in chunks]), chunks[0].sample_rate
-    elif voice.startswith("espeak:"):
-        samples, rate = _run("espeak-ng", "--stdout", "-v", voice.removeprefix("espeak:"), "--", text)
-    else:
-        samples, rate = _run("flite", "-voice", voice, "-t", text + " ", "-o", "/dev/stdout")
-    return _half_scale(np.pad(soxr.resample(samples, rate * speed, RATE), RATE // 4))
-
-
-def _half_scale(samples: NDArray[np.floating[Any]]) -> Samples:
-    return np.asarray(samples * (16384 / max(np.abs(samples).max(), 1e-9)), np.int16)
+    if voice not in _PIPER:
+        return synthesis.synthesise(text, voice, speed)
+    chunks = list(_piper(voice).synthesize(text))
+    samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
+    return synthesis.as_utterance(samples, chunks[0].sample_rate * speed)
 
 
 def _loudest(samples: NDArray[np.float64]) -> float:
@@ -82,7 +66,7 @@ def add_noise(
     clean = np.pad(speech.astype(np.float64), (0, round(tail * RATE)))
     stretch = noise.take(rng.integers(len(noise)) + np.arange(len(clean)), mode="wrap").astype(np.float64)
     gain = np.sqrt(_loudest(clean) / _loudest(stretch[: len(speech)]) / 10 ** (snr / 10))
-    return _half_scale(clean + gain * stretch)
+    return synthesis.half_scale(clean + gain * stretch)
 
 
 def telephone(speech: Samples) -> Samples:

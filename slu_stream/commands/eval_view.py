@@ -7,8 +7,9 @@ from rich.text import Text
 
 from slu_stream.commands.messages import printable
 from slu_stream.commands.view import terminal
-from slu_stream.scoring.evaluation import Evaluation, Table
+from slu_stream.scoring.evaluation import Evaluation
 from slu_stream.scoring.mistakes import CAUSES, Mistake, aligned_words
+from slu_stream.scoring.tables import Table
 from slu_stream.scoring.turns import Turn
 
 
@@ -21,20 +22,20 @@ def show(evaluation: Evaluation, errors: int, console: Console | None = None) ->
             for turn, made in turns:
                 _show_example(console, turn, made)
     for table in (evaluation.error_tables(errors) if errors else []) + evaluation.summary_tables()[::-1]:
-        console.print(Text(printable(table.title), "bold"))
-        console.print(_table(table))
-        console.print()
+        show_table(console, table)
     console.print(printable(f"{evaluation.system} against {evaluation.reference}"))
     console.print(printable(evaluation.coverage), style="yellow" if evaluation.score.missing else None)
 
 
-def _table(table: Table) -> RichTable:
+def show_table(console: Console, table: Table) -> None:
     drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim", collapse_padding=True)
     for index, name in enumerate(table.header):
         drawn.add_column(name, justify="left" if index < table.labels else "right", overflow="fold")
     for row in table.rows:
         drawn.add_row(*(Text(printable(cell)) for cell in row))
-    return drawn
+    console.print(Text(printable(table.title), "bold"))
+    console.print(drawn)
+    console.print()
 
 
 def _show_example(console: Console, turn: Turn, made: list[Mistake]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
@@ -17,7 +17,7 @@ from slu_stream.errors import InputError
 MAX_BYTES = 4_000_000
 MAX_NODES = 200_000  # counted as they are read, so that YAML aliases cannot multiply a small file
 
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _QUOTE_IT = "put text in quotes if it starts with [ or {, or holds ': '"
 
 
@@ -80,8 +80,25 @@ class YamlNode:
     def is_empty(self) -> bool:
         return not self._node.value
 
+    @property
+    def line(self) -> int:
+        return self._node.start_mark.line + 1
+
     def fail(self, cause: str) -> NoReturn:
-        raise InputError(self._file.path, self._node.start_mark.line + 1, cause)
+        raise InputError(self._file.path, self.line, cause)
+
+    def plain(self, depth: int = 20) -> Any:
+        """Dicts, lists and text, with None for YAML's null."""
+        if not depth:
+            self.fail("the YAML is nested too deeply")
+        if self.is_mapping:
+            return {name: node.plain(depth - 1) for name, node in self.entries().items()}
+        if self.is_list:
+            return [node.plain(depth - 1) for node in self.items()]
+        is_bare = isinstance(self._node, yaml.ScalarNode) and not self._node.style
+        return (
+            None if is_bare and self._node.value.lower() in ("", "~", "null") else _tidied(self._node.value)
+        )
 
     def placed_text(self) -> PlacedText:
         if not isinstance(self._node, yaml.ScalarNode):
@@ -89,7 +106,7 @@ class YamlNode:
         text = _tidied(self._node.value)
         if not text:
             self.fail("this entry is empty; fill it in or remove it")
-        return PlacedText(text, self._file.path, self._node.start_mark.line + 1)
+        return PlacedText(text, self._file.path, self.line)
 
     def text(self) -> str:
         return self.placed_text().text
@@ -100,9 +117,9 @@ class YamlNode:
         return self.text()
 
     def flag(self) -> bool:
-        if self.text().lower() not in _FLAGS:
+        if self.text().lower() not in FLAGS:
             self.fail(f"expected true or false, not {self.text()!r}")
-        return _FLAGS[self.text().lower()]
+        return FLAGS[self.text().lower()]
 
     def number(self) -> float:
         try:
@@ -155,7 +172,7 @@ def load(path: str | PathLike[str]) -> YamlNode:
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise InputError(path, None, f"a domain file may have {MAX_BYTES // 10**6} MB at most")
+        raise InputError(path, None, f"a YAML file may have {MAX_BYTES // 10**6} MB at most")
     try:
         node = yaml.compose(data, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:

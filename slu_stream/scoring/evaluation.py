@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from slu_stream.scoring import calibration, mistakes, statistics
 from slu_stream.scoring.mistakes import CAUSES, Cause, Mistake
 from slu_stream.scoring.scores import METRICS, Score
+from slu_stream.scoring.tables import Table, percent
 from slu_stream.scoring.turns import Turn
 
 _CVER_LABELS = {
@@ -16,17 +17,6 @@ _CVER_LABELS = {
     "values and text": "values where given, else text",
 }
 _MAIN_RATES = [name for name in METRICS if name not in ("slot_precision", "slot_recall")]
-
-
-class Table(NamedTuple):
-    title: str
-    header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
-    labels: int = 1  # how many columns hold text; the rest hold numbers
-
-
-def percent(rate: float | None, sign: str = "") -> str:
-    return "–" if rate is None else f"{100 * rate:{sign}.2f}"
 
 
 @dataclass(frozen=True)

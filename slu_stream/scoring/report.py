@@ -6,9 +6,10 @@ from importlib.resources import files
 from math import ceil
 
 from slu_stream.scoring import calibration
-from slu_stream.scoring.evaluation import Evaluation, Table, percent
+from slu_stream.scoring.evaluation import Evaluation
 from slu_stream.scoring.mistakes import CAUSES, Mistake, aligned_words
 from slu_stream.scoring.scores import Score
+from slu_stream.scoring.tables import Table, percent
 from slu_stream.scoring.turns import Turn
 
 MAX_EXAMPLES = 300  # for each cause
