@@ -27,8 +27,9 @@ def _records_in(line: int, fields: Fields | BadRecord, number: int) -> list[Reco
         raise fields
     if "concepts" in fields:
         return [Record(line, id_in(fields, number), fields, string_in(fields, "source"))]
-    if isinstance(fields.get("result"), list) or fields.keys() <= {"id", "text"}:  # the bulk of most input
-        return [Record(line, id_in(fields, number), fields or {"text": ""})]
+    is_flat = fields.get("text") and {list, dict}.isdisjoint(map(type, fields.values()))
+    if is_flat or isinstance(fields.get("result"), list):  # the bulk of most input
+        return [Record(line, id_in(fields, number), fields)]
     _check_success(fields)
     turns = next((found for maker in _MAKERS if (found := maker.turns_in(fields))), [fields])
     if len(turns) == 1 and not fields.get("segments"):

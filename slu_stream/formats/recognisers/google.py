@@ -19,7 +19,8 @@ def turns_in(fields: Fields) -> list[Fields] | None:
         return [
             turn for uri, file in results.items() for turn in turns_of(_heard(_inline(uri, folded(file))))
         ]
-    if isinstance(results, list) or _SIGNS & (response.keys() | folded(response.get("metadata")).keys()):
+    is_silence = not fields or _SIGNS & (response.keys() | folded(response.get("metadata")).keys())
+    if isinstance(results, list) or is_silence:
         return turns_of(_heard(response))
     if "name" in fields and "google.cloud.speech" in str(folded(fields.get("metadata")).get("@type")):
         raise BadRecord("the operation has no transcript: it is not done, or wrote to Cloud Storage")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from slu_stream.formats.recognisers.fields import folded, number
-from slu_stream.formats.records import Fields, confidence_in, number_in, objects_in, string_in
+from slu_stream.formats.records import BadRecord, Fields, confidence_in, number_in, objects_in, string_in
 from slu_stream.formats.turns import Words, cut_if_long
 from slu_stream.languages import has_unheard
 
@@ -57,20 +57,15 @@ def _respelled(segment: Fields) -> Fields:
     if not pieces or not all(isinstance(text, str) for text in texts):
         return segment
     glued, text = "".join(map(str, texts)), segment.get("text")
-    if (
-        isinstance(text, str)
-        and _letters(text) == _letters(glued)
-        and has_unheard(text) == has_unheard(glued)
-    ):
-        tokens = text.split()
-    elif glued.startswith(" "):
-        tokens = glued.split()
-    else:
+    said = text if isinstance(text, str) else ""
+    if said.split() == [str(one).strip() for one in texts]:
+        return segment
+    is_spelled_out = _letters(said) == _letters(glued) and has_unheard(said) == has_unheard(glued)
+    if not (is_spelled_out or glued.startswith(" ")):
         return segment
     try:
-        is_same = tokens == [str(text).strip() for text in texts]
-        return segment if is_same else segment | {"words": _aligned(tokens, pieces)}
-    except ValueError:  # the checks of one record will say what is wrong, and spoil no other
+        return segment | {"words": _aligned((said if is_spelled_out else glued).split(), pieces)}
+    except BadRecord:  # the checks of this one record will say what is wrong, and spoil no other
         return segment
 
 
