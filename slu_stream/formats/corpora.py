@@ -112,7 +112,7 @@ def _named_split(path: Path) -> str | None:
 
 
 def _own_split(labelled: Labelled, path: Path) -> str:
-    if (split := _SPLIT_NAMES.get((labelled.split or "train").lower())) is None:
+    if (split := _SPLIT_NAMES.get((labelled.split or "train").strip().lower())) is None:
         cause = (
             f"sentence {labelled.example.id} is in partition {brief(labelled.split)}, not train, dev or test"
         )

@@ -17,6 +17,7 @@ _PLAINLY_AN_ID = re.compile(
     r"^(?:utt|id|seg|spk|rec|sent|dev|test|train|call|clip|file|wav)[a-z]*-?\d|[a-z\d]_|^\d{2,}-\d{3,}-\d{4}$",
     re.IGNORECASE,
 )
+_CELLS = re.compile(r'[^\s\d_]*+[\d_]\S{0,200}?[,;|]"?[^\W\d]')  # an id or a time, a delimiter, and no space
 _LIKELY_AN_ID = re.compile(r"[a-z]{3}.*\d", re.IGNORECASE)
 _CODE = re.compile(r"(?:[a-z]{2,3}|(?-i:[A-Z]+))-?[1-9]\d{1,4}[a-z]?[,.?!]?", re.IGNORECASE)  # DAL123
 
@@ -50,7 +51,7 @@ def detect(head: Sequence[str], path: StrPath) -> str:
         return "stm"
     if suffix == ".trn" or _is_trn(body):
         return "trn"
-    if suffix == ".csv":
+    if suffix == ".csv" or (len(lines) > 1 and all(map(_CELLS.match, lines))):
         return "csv"  # its reader says what the header lacks
     if name.name != "seq.in" and _starts_with_ids(lines, path):
         return "kaldi"

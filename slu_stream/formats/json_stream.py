@@ -13,7 +13,7 @@ Objects = Iterator[tuple[int, Fields | BadRecord]]
 
 _BETWEEN = re.compile(r"(?:[\s,\[\]]|(?:LOG|WARNING) \(.*)*+")  # Vosk's log may be mixed in
 # Vosk under a comma-decimal locale writes 0,93, and WhisperX writes NaN for a time that it could not find.
-_MENDABLE = re.compile(r'("(?:conf|confidence|start|end|score|avg_logprob)"\s*:\s*)(?:NaN|(-?\d+),(\d+))')
+_MENDABLE = re.compile(r'("(?:conf|confidence|start|end|score|p|\w*prob\w*)"\s*:\s*)(?:NaN|(-?\d+),(\d+))')
 _find_end = json.JSONDecoder().raw_decode  # orjson is stricter about values, but cannot stop at an end
 
 

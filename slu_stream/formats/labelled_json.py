@@ -10,7 +10,7 @@ from slu_stream.corpus import Example, Span
 from slu_stream.errors import InputError
 from slu_stream.formats.json_stream import read_objects
 from slu_stream.formats.lines import StrPath, display_name, read_lines
-from slu_stream.formats.records import BadRecord, Fields, id_in, objects_in, string_in
+from slu_stream.formats.records import BadRecord, Fields, brief, id_in, objects_in, string_in, whole_number
 from slu_stream.formats.saved_frames import frame_of, intent_in, settled_objects
 from slu_stream.frames import Word
 
@@ -89,9 +89,9 @@ def _from_pieces(pieces: Sequence[_Piece]) -> tuple[tuple[Word, ...], tuple[Span
         start = len(words)
         words += map(Word, unicodedata.normalize("NFC", text).split())
         if name is not None:
-            if not name or len(words) == start:
+            if not name.strip() or len(words) == start:
                 raise BadRecord("a slot needs a name and at least one word")
-            spans.append(Span(name, start, len(words), value))
+            spans.append(Span(name.strip(), start, len(words), value))
     return tuple(words), tuple(spans)
 
 
@@ -101,20 +101,20 @@ def _massive_pieces(annotated: str) -> list[_Piece]:
         raise BadRecord('"annot_utt" has a bracket that is not part of a [slot : words] pair')
     pieces: list[_Piece] = [(parts[0], None, None)]
     for name, text, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        pieces += [(text, name.strip(), None), (after, None, None)]
+        pieces += [(text, name, None), (after, None, None)]
     return pieces
 
 
 def _rasa_pieces(written: str, entities: list[Fields]) -> list[_Piece]:
     """Offsets count the text as written, unless its accents have been composed or decomposed since."""
-    if not all(type(entity.get(key)) is int for entity in entities for key in ("start", "end")):
-        raise BadRecord('an entity needs whole numbers for "start" and "end"')
+    for entity in entities:
+        entity |= {key: whole_number(entity.get(key)) for key in ("start", "end")}
     entities.sort(key=lambda entity: entity["start"])
     edges = [0, *(entity[key] for entity in entities for key in ("start", "end"))]
     forms = [written, *(unicodedata.normalize(form, written) for form in ("NFC", "NFD"))]
     text = min(forms, key=lambda form: sum(_misfit(form, entity) for entity in entities))
     if edges != sorted(edges) or edges[-1] > len(text):
-        raise BadRecord("the entities overlap, or lie outside the text")
+        raise BadRecord(f"the entities overlap, or lie outside the text {brief(written)}")
     stretches = [text[start:end] for start, end in pairwise([*edges, len(text)])]
     pieces: list[_Piece] = [(stretches[0], None, None)]
     for entity, said, after in zip(entities, stretches[1::2], stretches[2::2], strict=True):

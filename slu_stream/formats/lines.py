@@ -25,7 +25,7 @@ MAX_LINE = 64_000_000
 
 NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 _UNDECODED = re.compile("[\0\ud800-\udfff]")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by a program that took its output for a terminal
+COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by a program that took its output for a terminal
 _BLOCK = 1 << 16
 
 
@@ -86,7 +86,7 @@ def read_blocks(path: StrPath, composed: bool = True) -> Iterator[list[str]]:
 
 def _split(text: str, composed: bool) -> list[str]:
     text = text.replace("\ufeff", "")  # files that were joined with `cat` have byte-order marks in the middle
-    return _COLOUR.sub("", unicodedata.normalize("NFC", text) if composed else text).split("\n")
+    return COLOUR.sub("", unicodedata.normalize("NFC", text) if composed else text).split("\n")
 
 
 def _read_chunks(path: StrPath) -> Iterator[bytes | None]:

@@ -3,13 +3,13 @@
 Finding is cheap and sequential. Checking and building are not, so `tag --jobs` leaves them to its workers.
 """
 
-import math
 import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from slu_stream.formats.lines import NOT_UTF8, is_undecoded
+from slu_stream.formats.lines import COLOUR, NOT_UTF8, is_undecoded
 from slu_stream.frames import MAX_WORDS, Hypothesis, Word
 from slu_stream.languages import is_noise
 
@@ -80,22 +80,21 @@ def objects_in(fields: Mapping[str, Any], key: str) -> list[Fields]:
 
 def number_in(fields: Mapping[str, Any], key: str) -> float | None:
     value = fields.get(key)
-    if value is None or type(value) is float:
-        return value
-    if type(value) is not int:
-        raise BadRecord(f'"{key}" must be a number, not {brief(value)}')
-    return float(value)
+    return value if value is None or type(value) is float else parse_number(value, f' for "{key}"')
 
 
-def parse_number(text: str) -> float:
-    """A time or a confidence, with a decimal point or a decimal comma."""
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not abs(number) < 1e15:
-        raise BadRecord(f"expected a number, not {brief(text)}")
-    return number
+def parse_number(value: object, place: str = "") -> float:
+    """A time or a confidence, perhaps in quotes, with a decimal point or a decimal comma."""
+    with suppress(ValueError):
+        if not isinstance(value, dict | list) and abs(number := float(str(value).replace(",", "."))) < 1e15:
+            return number
+    raise BadRecord(f"expected a number{place}, not {brief(value)}")
+
+
+def whole_number(value: object) -> int:
+    if not (number := parse_number(value, " for a position")).is_integer():
+        raise BadRecord(f"a position must be a whole number, not {number:g}")
+    return int(number)
 
 
 def string_in(fields: Mapping[str, Any], key: str) -> str | None:
@@ -135,7 +134,8 @@ def _typed_word(token: str) -> Word | None:
         raise BadRecord(f"a word is over {MAX_WORD_LENGTH:,} characters long")
     if is_undecoded(token):
         raise BadRecord(NOT_UTF8)
-    return None if is_noise(token) else Word(unicodedata.normalize("NFC", token))
+    token = COLOUR.sub("", token)  # JSON holds them escaped
+    return None if not token or is_noise(token) else Word(unicodedata.normalize("NFC", token))
 
 
 def _typed_words(text: str) -> tuple[Word, ...]:

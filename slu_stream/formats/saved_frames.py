@@ -15,6 +15,7 @@ from slu_stream.formats.records import (
     number_in,
     objects_in,
     string_in,
+    whole_number,
     words_of,
 )
 from slu_stream.frames import Concept, Frame, Intent, Status, Word
@@ -103,7 +104,8 @@ def _chance(fields: Mapping[str, Any]) -> float | None:
 
 def _concept(fields: Mapping[str, Any], words: tuple[Word, ...]) -> Concept:
     name = _name(fields)
-    match fields.get("span"):
+    span = fields.get("span")
+    match list(map(whole_number, span)) if isinstance(span, list) else span:
         case None:
             start = end = 0
         case [int(start), int(end)] if 0 <= start <= end and (end <= len(words) or not words):

@@ -97,16 +97,16 @@ def _tsv_rows(lines: Lines, width: int) -> _Rows:
             line = f"{held}\n{line}"
         else:
             if held:
-                yield first, held, _tsv_cells(held)
+                yield first, held, tsv_cells(held)
             first = number
         held = line if '"' in line and _OPEN_QUOTE.fullmatch(line.rpartition("\t")[2]) else ""
         if not held:
-            yield first, line, _tsv_cells(line)
+            yield first, line, tsv_cells(line)
     if held:
-        yield first, held, _tsv_cells(held)
+        yield first, held, tsv_cells(held)
 
 
-def _tsv_cells(line: str) -> list[str]:
+def tsv_cells(line: str) -> list[str]:
     return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in line.split("\t")]
 
 

@@ -5,6 +5,7 @@ import re
 from slu_stream.formats.lines import Lines
 from slu_stream.formats.records import BadRecord, Record, Records, parse_number
 from slu_stream.formats.subtitles import TIMING, timed_speech
+from slu_stream.formats.tables import tsv_cells
 
 LABEL = re.compile(r"\s*(\d+[.,]\d+)\t(\d+[.,]\d+)(?:\t|\s*$)")  # Audacity's
 PRINTED_SEGMENT = re.compile(rf"\s*\[{TIMING.pattern}\]")  # as Whisper and whisper.cpp print one
@@ -22,16 +23,17 @@ def read_kaldi(lines: Lines) -> Records:
     """Between tabs, columns of figures are scores or times, and not words."""
     for number, line in lines:
         if fields := line.split(None, 1):
-            cells = [cell for cell in map(str.strip, "".join(fields[1:]).split("\t")) if cell]
-            texts = (
-                [cell for cell in cells if not _FIGURE.fullmatch(cell)] if len(cells) > 1 else cells or [""]
+            cells = tsv_cells(line.strip()[len(fields[0]) + 1 :])
+            texts = [cell for cell in cells if len(cells) == 1 or not _FIGURE.fullmatch(cell.strip())]
+            said = [text for text in texts if text.strip()] or texts[:1]
+            yield Record(
+                number, tsv_cells(fields[0])[0], said[0] if len(said) == 1 else BadRecord(_WHICH_COLUMN)
             )
-            yield Record(number, fields[0], texts[0] if len(texts) == 1 else BadRecord(_WHICH_COLUMN))
 
 
 def read_labels(lines: Lines) -> Records:
     """In Audacity's file, a line that starts with a backslash gives the frequencies of the label above."""
-    filled = ((number, line) for number, line in lines if line.strip() and not line.startswith("\\"))
+    filled = ((number, line) for number, line in lines if line.strip()[:1] not in ("", "\\", "#"))
     for count, (number, line) in enumerate(filled, 1):
         try:
             if printed := PRINTED_SEGMENT.match(line):

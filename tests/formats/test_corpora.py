@@ -148,7 +148,7 @@ def test_labels_without_words(write):
 
 
 def test_rasa_json(write):
-    entity = {"start": 3, "end": 6, "entity": "city", "role": "to", "value": "new york"}
+    entity = {"start": 3.0, "end": "6", "entity": "city", "role": "to", "value": "new york"}
     examples = [
         {"text": "to NYC now", "intent": "fly", "entities": [entity]},
         {"text": "hi", "intent": "greet"},

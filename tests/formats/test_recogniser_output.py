@@ -57,6 +57,11 @@ SAMPLES = {
         NAMED,
     ),
     "a score after the words": ("utt_a\tto montréal please\t0.93\nutt_b\tfares on friday\t12\n", NAMED),
+    "quoted columns": ('"utt_a"\t"to montréal please"\t"0.9"\t\n"utt_b"\t"fares on friday"\t"1"\t\n', NAMED),
+    "json, coloured": (
+        '{"text": "\\u001b[32m to montréal please\\u001b[0m"}\n{"text": "fares on friday"}',
+        COUNTED,
+    ),
     "times before the words": ("a\t0.5\t2.75\tto montréal please\nb\t3\t4\tfares on friday\n", ["a", "b"]),
     "audacity": (
         "0.500000\t2.750000\tto montréal please\n\\\t100.0\t900.0\n3,000000\t4,000000\tfares on friday\n",
@@ -161,6 +166,7 @@ def test_a_blank_line_of_plain_text_is_an_empty_utterance(write):
         "2 tickets to boston\n4 seats to denver",
         "7pm flights\n1st class to boston",
         "ua270 status",
+        "1,000 dollars\n2,50 euros",
         "DAL123 arrival time",
         "DAL123 arrival time\nUAL456 flights to denver",
         "ua270 status\nua811 gate",
@@ -272,7 +278,7 @@ def test_quotes_in_a_tsv_stay_in_their_own_row(write):
         (
             '{"text": "a"}\n{"result": [{"word": "b", "end": "x"}]}\n{"text": "c"}',
             2,
-            '"end" must be a number',
+            'a number for "end"',
         ),
         (b"a\nmontr\xe9al\nc", 2, "not UTF-8"),
         ("a\n" + "b " * (MAX_WORDS + 1) + "\nc", 2, "over 2,000 words"),
@@ -308,6 +314,8 @@ def test_a_bad_record_is_named_and_spoils_only_itself(write, content, line, caus
     [
         ("a.txt", "to boston".encode("utf-16"), "save the file as UTF-8"),
         ("a.gz", gzip.compress(b"to boston\n" * 99)[:-9], "damaged gzip"),
+        ("a.txt", b"u1,to boston,0.9\nu2,fares,1\n", "no header names a text column"),
+        ("a.txt", b"to boston\t0.9\nto denver\t1\n", "no header names a text column"),
         ("a.csv", b"a,b\n1,2\n", "no header names a text column"),
     ],
 )
@@ -404,3 +412,12 @@ def test_an_object_is_given_as_soon_as_its_last_line_has_come():
         pytest.fail("waited for another line")
 
     assert next(read_objects(pipe())) == (1, {"result": TIMED[0] * 500})
+
+
+def test_a_score_is_not_the_text_of_an_empty_utterance(write):
+    assert read(write("input", "u1\t\t0.93\nu2\t12\n"))[0] == [("u1", ""), ("u2", "12")]
+
+
+def test_numbers_in_quotes_are_numbers(write):
+    [found] = read_hypotheses(write("input", '{"result": [{"word": "a", "start": "1", "conf": "0.5"}]}'))
+    assert found.words == (Word("a", 1.0, None, 0.5),)

@@ -21,10 +21,7 @@ def folded_in(fields: Mapping[str, Any], key: str) -> list[Fields]:
 
 
 def number(value: object, per_unit: int = 1) -> float | None:
-    """A number, even if it is in quotes."""
-    if isinstance(value, dict | list):
-        raise BadRecord(f"expected a number, not {brief(value)}")
-    return None if value is None else parse_number(str(value)) / per_unit
+    return None if value is None else parse_number(value) / per_unit
 
 
 def timed_word(text: object, start: float | None, end: float | None, conf: object, speaker: object) -> Fields:

@@ -23,9 +23,12 @@ def turns_in(fields: Fields) -> list[Fields] | None:
     segments, pieces = objects_in(fields, "segments"), objects_in(fields, "words")
     if pieces and (segments or "duration" in fields) and not any(one.get("words") for one in segments):
         texts = [(string_in(one, "text") or "").split() for one in segments or [fields]]
-        if any(texts):  # OpenAI lists the words apart from the segments
+        if any(texts) and all(
+            one.get("text") is not None for one in segments
+        ):  # OpenAI lists the words apart from the segments
             words = iter(_aligned([token for text in texts for token in text], pieces))
             return [{"words": turn} for text in texts for turn in cut_if_long([next(words) for _ in text])]
+        return [{"words": turn} for turn in cut_if_long(_aligned(list(map(_text_of, pieces)), pieces))]
     if segments or pieces:
         return list(map(_respelled, segments or [fields]))
     return [{"text": ""} | fields] if fields.get("segments") == [] else None
@@ -72,7 +75,7 @@ def _respelled(segment: Fields) -> Fields:
 def _aligned(tokens: Sequence[str], pieces: Sequence[Fields]) -> Words:
     """Each token, with the span and the lowest confidence of the pieces that share its letters."""
     written = list(map(_letters, tokens))
-    said = [_letters(string_in(piece, "word" if "word" in piece else "text") or "") for piece in pieces]
+    said = [_letters(_text_of(piece)) for piece in pieces]
     token_at, piece_at = ([n for n, text in enumerate(texts) for _ in text] for texts in (written, said))
     owned: list[dict[int, Fields]] = [{} for _ in tokens]
     for here, there, length in _matches("".join(written), "".join(said)):
@@ -97,6 +100,10 @@ def _matches(written: str, said: str) -> list[tuple[int, int, int]]:
     from rapidfuzz.distance import Levenshtein
 
     return [(one.a, one.b, one.size) for one in Levenshtein.opcodes(written, said).as_matching_blocks()]
+
+
+def _text_of(piece: Fields) -> str:
+    return string_in(piece, "word" if "word" in piece else "text") or ""
 
 
 def _letters(text: str) -> str:
