@@ -15,6 +15,7 @@ TRN_ID = re.compile(r"\(([^()\s]+)(?: -?[\d.]+)?\)\s*$")  # Sphinx puts a score 
 _ALTERNATION = re.compile(r"\{([^{}]*)\}")
 _ALT_MARKS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")
 _UNSAID = re.compile(r"(?<!\S)@(?!\S)|(?<=\w)\(\d\)(?!\S)")  # the sign for no word; a pronunciation's number
+_OPTIONAL = re.compile(r"(?<!\S)\(([^\s()]+)\)(?!\S)")  # a word that a recogniser may leave out
 _MOST_CHOICES = 10
 _REMEMBERED = 10_000  # recordings, for noticing an unsorted file in bounded memory
 
@@ -117,6 +118,7 @@ def _ctm_turns(entries: Words) -> Iterator[_Turn]:
     """Alternations become an n-best list, and a line that could not be read an unheard word."""
     words: Words = []
     choices: list[Words] = []  # of the open alternation
+    opening = next((entry["start"] for entry in entries if "start" in entry), 0)
     for entry in entries:
         mark = entry.get("mark")
         if mark == "<ALT_BEGIN>" or (mark == "<ALT>" and choices):
@@ -128,7 +130,7 @@ def _ctm_turns(entries: Words) -> Iterator[_Turn]:
             choices = []
         else:
             if mark:
-                now = words[-1]["start"] if words else next((e["start"] for e in entries if "start" in e), 0)
+                now = words[-1]["start"] if words else opening
                 entry = {"word": UNHEARD, "start": now, "end": now, "line": entry["line"]}
             (choices[-1] if choices else words).append(entry)
     if choices:
@@ -159,7 +161,8 @@ def _text_choices(text: str) -> list[Fields]:
         def pick(alternation: re.Match[str]) -> str:  # without a slash it is a sound, such as {NOISE}
             return f" {alternation[1].split('/')[: rank + 1][-1]} " if "/" in alternation[1] else " "
 
-        return " ".join(_UNSAID.sub("", _ALTERNATION.sub(pick, _ALTERNATION.sub(pick, text))).split())
+        picked = _ALTERNATION.sub(pick, _ALTERNATION.sub(pick, text))  # one may hold another
+        return " ".join(_UNSAID.sub("", _OPTIONAL.sub(r"\1", picked)).split())
 
     ranks = range(min(text.count("/") + 1, _MOST_CHOICES) if "{" in text else 1)
     return [{"text": choice} for choice in dict.fromkeys(map(chosen, ranks))]

@@ -17,6 +17,10 @@ _SOUND = re.compile(r"\[[^\[\]]*\]|♪")
 _NEW_SPEAKER = re.compile(r"(?:[-–—](?!\d)|>>+|\(speaker [\d?]+\))\s*")
 _LABEL = re.compile(r"(\[[^\[\]]*\]|[^:()\[\]!?]{1,50}?)(?: \([^()]*\))? ?:(?:\s+|$)")
 _NAME_PARTICLES = "de du des la le van von der den di da del al el bin".split()
+_ROLE = re.compile(
+    r"\[.*\]|(?:speaker|spk|caller|agent|user|guest|participant|voice|man|woman|locuteur)[ _]?\d*",
+    re.IGNORECASE,
+)
 _FLASH = 0.05  # seconds; rolling captions show a finished line for this long at most before it moves up
 
 _Block = list[tuple[int, str]]
@@ -104,11 +108,13 @@ def _is_name(label: str) -> bool:
     >>> [_is_name(label) for label in ("Anne de Lisle", "SPEAKER_00", "speaker 2", "Here is what I need")]
     [True, True, True, False]
     """
-    if has_unheard(label) or not any(map(str.isalpha, label)):
+    if has_unheard(label):
         return False
     parts = [part for part in label.split() if part not in _NAME_PARTICLES]
-    is_role = label.startswith(("[", "speaker", "spk"))
-    return is_role or (len(parts) <= (2 if label.isupper() else 4) and not any(map(str.islower, parts)))
+    is_capitalised = not any(part.islower() or part[0].isdigit() for part in parts)
+    return bool(_ROLE.fullmatch(label)) or (
+        is_capitalised and 0 < len(parts) <= (2 if label.isupper() else 4)
+    )
 
 
 def _times(timing: re.Match[str]) -> list[float]:

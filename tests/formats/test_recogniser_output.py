@@ -49,7 +49,8 @@ SAMPLES = {
     ),
     "stm": (
         ';; LABEL "O" "All" "All"\nutt_a 1 ann 0.5 2.75 <o,f0,female> to montréal please\n'
-        "utt_a 1 ann 2.75 9 IGNORE_TIME_SEGMENT_IN_SCORING\nutt_b 1 bob 0 4.0 {NOISE} fares on(2) friday\n",
+        "utt_a 1 ann 2.75 9 IGNORE_TIME_SEGMENT_IN_SCORING\n"
+        "utt_b 1 bob 0 4.0 {NOISE} (%HESITATION) (fares) on(2) friday\n",
         NAMED,
     ),
     "stm, numbered speakers": (
@@ -353,6 +354,7 @@ def cues(*texts):
         ("Charlotte:\nto Denver", "to Denver"),
         ("I want one thing: Denver", "I want one thing: Denver"),
         ("flights to\nBoston: early ones", "flights to Boston: early ones"),
+        ("Flight 811: is it late", "Flight 811: is it late"),
         ("At 5:30 please", "At 5:30 please"),
         ("to <unk> or [inaudible 00:12] [door shuts]", "to <unk> or [unk]"),
     ],

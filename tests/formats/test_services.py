@@ -189,6 +189,16 @@ DOCUMENTS = {
         for _, words in TURNS
         for state in ({"stability": 0.9}, {"isFinal": True})
     ],
+    "google, streaming with speakers": [
+        {"results": [{"isFinal": True, "alternatives": [entry | {"transcript": text}]}]}
+        for count, text in enumerate(TEXTS, 1)
+        for entry in google_speakers(TURNS[:count])["alternatives"]
+    ],
+    "aws, streamed results alone": [
+        aws_event(words, partial)["Transcript"]["Results"][0]
+        for _, words in TURNS
+        for partial in (True, False)
+    ],
     "deepgram, channels": [{"results": {"channels": [{"alternatives": [deepgram(w)]} for _, w in CHANNELS]}}],
     "deepgram, speakers": [
         {
@@ -289,6 +299,7 @@ def test_each_shape_gives_the_same_turns_words_and_times(write, name, indent):
         },
         {"text": "To Boston.", "duration": 2.0, "segments": None, "words": None},
         {"text": "To Boston.", "segments": []},
+        {"sentence": "To Boston.", "results": [{"passed": True}]},
         {"text": "To Boston.", "usage": {"type": "tokens"}, "logprobs": None},
     ],
 )

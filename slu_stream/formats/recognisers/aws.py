@@ -14,15 +14,15 @@ def turns_in(fields: Fields) -> list[Fields] | None:
         return turns_of([_segment(folded(turn))] for turn in fields["Transcript"])
     if events := streamed(fields):
         return turns_of(list(map(_segment, folded_in(event, "alternatives"))) for event in events)
-    results = folded(fields.get("results"))
+    results = folded(fields if "transcripts" in fields and "items" in fields else fields.get("results"))
     return turns_of(_batch(results)) if results.keys() & {"transcripts", "items", "channellabels"} else None
 
 
 def streamed(fields: Fields) -> list[Fields] | None:
     """The final results of a streaming event. None if it is no such event."""
     event = folded(fields.get("TranscriptEvent", fields))
-    transcript = folded(event.get("transcript"))
-    if not isinstance(results := transcript.get("results"), list):
+    results = [event] if "ispartial" in event else folded(event.get("transcript")).get("results")
+    if not isinstance(results, list):
         return None
     return [result for result in map(folded, results) if not result.get("ispartial")]
 

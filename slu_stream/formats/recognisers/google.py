@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from slu_stream.formats.recognisers.fields import folded, folded_in, heard, number, timed_word
-from slu_stream.formats.records import BadRecord, Fields, brief
+from slu_stream.formats.records import TEXT_KEYS, BadRecord, Fields, brief
 from slu_stream.formats.turns import NBest, turns_of
 
 _SIGNS = {"totalbilledtime", "totalbilledduration"}  # all that a response to silence holds
 
 
 def turns_in(fields: Fields) -> list[Fields] | None:
-    if "text" in fields:
+    if any(isinstance(fields.get(key), str) for key in TEXT_KEYS):
         return None
     response = folded(fields.get("response", fields))
     results = response.get("results")
@@ -51,8 +51,11 @@ def _heard(response: Fields) -> Iterator[NBest]:
             end = _seconds(result, "resultend")
             n_best = [heard(one.get("transcript"), _words(one), None, end) for one in entries]
             earlier = channels[str(result.get("channeltag") or 1)]
-            if _starts_over(earlier, n_best[0], len(str(entries[0].get("transcript") or "").split())):
-                _relabel(earlier, n_best[0])
+            best, spoken = n_best[0], str(entries[0].get("transcript") or "").split()
+            if _starts_over(earlier, best, len(spoken)):
+                _relabel(earlier, best)
+            elif spoken and [word["word"] for word in best["words"][-len(spoken) :]] == spoken:
+                del best["words"][: -len(spoken)]  # a stream's earlier results were in other responses
             earlier.append(n_best)
     for results in channels.values():
         yield from results

@@ -3,7 +3,7 @@
 from slu_stream.formats.json_stream import Objects
 from slu_stream.formats.recognisers import aws, deepgram, google
 from slu_stream.formats.recognisers.fields import folded
-from slu_stream.formats.records import Fields
+from slu_stream.formats.records import TEXT_KEYS, Fields
 
 _SIGNALS = (
     *("Metadata", "SpeechStarted", "UtteranceEnd", "Connected"),  # Deepgram
@@ -49,7 +49,7 @@ def _is_unfinished(fields: Fields) -> bool:
         return fields.get("event") != "EndOfTurn"
     if fields.get("end_of_turn") is False or fields.get("is_final") is False:
         return True
-    if "text" in fields:
+    if any(isinstance(fields.get(key), str) for key in TEXT_KEYS):
         return False
     if isinstance(results := fields.get("results"), list) and results:
         return all(google.is_interim(folded(result)) for result in results)
