@@ -1,7 +1,9 @@
 """Vosk, behind the few calls that we make. None of them can abort the process."""
 
+import ctypes
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,10 +12,11 @@ import numpy as np
 import orjson
 import vosk
 
-from slu_stream.asr.graph import compile_graph
+from slu_stream.asr.general import GeneralModel
+from slu_stream.asr.graph import domain_graph
 from slu_stream.asr.nbest import Candidate, with_confidences
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.asr.overlay import overlay, takes_graph
+from slu_stream.asr.overlay import Graph, overlay, takes_graph
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.errors import SluError
@@ -30,16 +33,18 @@ vosk.SetLogLevel(-2)
 class Engine:
     """A loaded Vosk model. Any number of decoders, on any threads, may share it."""
 
-    def __init__(self, folder: Path) -> None:
-        try:
-            self.model = vosk.Model(str(folder))
-        except Exception as error:  # Vosk raises nothing narrower
-            raise SluError(f"{folder}: Vosk cannot load this model; is it damaged?") from error
+    def __init__(self, model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = None) -> None:
+        with overlay(model, key, graph) as folder:
+            path = _path_for_vosk(folder)
+            try:
+                self.model = vosk.Model(path)
+            except Exception as error:  # Vosk raises nothing narrower
+                raise SluError(f"{model}: Vosk cannot load this model; is it damaged?") from error
 
     @classmethod
     def stock(cls, model: Path) -> "Engine":
         """The model with its own, general graph."""
-        return cls(overlay(model))
+        return cls(model)
 
     @classmethod
     def for_domain(cls, model: Path, ngrams: Ngrams, slots: Mapping[str, Slot], lang: str) -> "Engine":
@@ -48,10 +53,12 @@ class Engine:
             return cls.stock(model)
         declared = {name: asdict(slot) for name, slot in slots.items()}
         key = orjson.dumps([ngrams.to_dict(), declared, lang])
-        return cls(overlay(model, key, lambda: compile_graph(ngrams, slots, lang, cls(model).word_id)))
 
-    def word_id(self, word: str) -> int:
-        return int(self.model.vosk_model_find_word(word))
+        def compiled() -> Graph:
+            general = GeneralModel.read(model)
+            return domain_graph(ngrams, slots, lang, general).files(general.ids)
+
+        return cls(model, key, compiled)
 
     def decoder(self, origin: float = 0.0) -> "Decoder":
         return Decoder(self, origin)
@@ -90,17 +97,11 @@ class Decoder:
         found = [Candidate(self._words(entry), entry.get("confidence", 0.0)) for entry in entries]
         return with_confidences(found) if "alternatives" in result else found
 
-    def decode(
-        self, samples: Samples, start: float, n_best: int = 0, *, drain: bool = True
-    ) -> list[Candidate]:
-        """Decode in one piece a stretch that begins at `start`, adapted to the speaker heard so far."""
-        self.origin = start - self.seconds
-        self.accept(samples)
-        return self.result(n_best, drain=drain)
-
     def transcribe(self, samples: Samples, start: float = 0.0) -> tuple[Word, ...]:
         """The words of a whole recording that begins at `start`."""
-        return self.decode(samples, start)[0].words
+        self.origin = start - self.seconds
+        self.accept(samples)
+        return self.result(drain=True)[0].words
 
     def _words(self, entry: dict[str, Any]) -> tuple[Word, ...]:
         origin = self.origin
@@ -114,3 +115,14 @@ class Decoder:
             for item in entry.get("result", ())
             if not is_noise(item["word"])
         )
+
+
+def _path_for_vosk(folder: Path) -> str:
+    """On Windows, Vosk reads a UTF-8 path in the ANSI code page, so it gets the folder's short name."""
+    path = str(folder)
+    if sys.platform == "win32" and not path.isascii():
+        short = ctypes.create_unicode_buffer(32768)
+        if not (ctypes.windll.kernel32.GetShortPathNameW(path, short, len(short)) and short.value.isascii()):
+            raise SluError(f"{path}: Vosk cannot open this; set SLU_STREAM_CACHE to a path of ASCII letters")
+        path = short.value
+    return path

@@ -1,25 +1,28 @@
-"""The domain's n-grams as the word graph that Vosk decodes with: an OpenFst acceptor."""
+"""The word graph that Vosk decodes with: the domain's n-grams, its slots, and the language around them."""
 
-import math
-import struct
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
+from itertools import chain
 from random import Random
 
 from slu_stream import values
-from slu_stream.asr.ngrams import END, START, Ngrams, advance, class_symbol, is_class
+from slu_stream.asr.acceptor import Acceptor, State
+from slu_stream.asr.decoys import ANY, Choices, Decoys, Phrases
+from slu_stream.asr.general import REQUESTS, Chances, GeneralModel
+from slu_stream.asr.ngrams import END, MIN_BACKOFF, START, History, Ngrams, advance, class_symbol, is_class
+from slu_stream.asr.spelling import Spelling
+from slu_stream.bundle import parse_json
 from slu_stream.languages import tokenise
 from slu_stream.slots import Slot
-
-WordIds = Callable[[str], int]
-"""The recogniser's number for a word, or -1 where it cannot say the word."""
+from slu_stream.word_vectors import WordVectors, pack_folder
 
 _EMPTY_SENTENCE = 0.3  # without it, trailing noise is heard as the domain's shortest sentence
 _TYPED_SAMPLES = 1500
-_NAMED_WORDS = 40
 _UNSEEN_SHARE = 0.3  # of a slot's probability, for its type's forms and its listed values
-_FST_MAGIC, _SORTED_ACCEPTOR = 2125659606, 0x50010003
+_ESCAPE = 0.1  # the least chance, after any word, of going on in the general language
+_GENERAL_WEIGHT = 0.5  # of the general language's words, beside the domain's unigram
 
 
 def listed_phrases(slot: Slot, lang: str) -> list[str]:
@@ -43,111 +46,76 @@ def class_phrases(slot: Slot, seen: Mapping[str, float], lang: str) -> dict[str,
     return phrases
 
 
-class _Acceptor:
-    """A weighted acceptor whose states have names."""
-
-    def __init__(self, start: Hashable) -> None:
-        self.states: dict[Hashable, int] = {}
-        self.arcs: list[list[tuple[int, float, int]]] = []
-        self.finals: dict[int, float] = {}
-        self.state(start)
-
-    def state(self, name: Hashable) -> int:
-        if name not in self.states:
-            self.states[name] = len(self.arcs)
-            self.arcs.append([])
-        return self.states[name]
-
-    def add(self, source: Hashable, label: int, probability: float, target: Hashable) -> None:
-        self.arcs[self.state(source)].append((label, -math.log(probability), self.state(target)))
-
-    def to_bytes(self) -> bytes:
-        header = (_FST_MAGIC, 6, b"vector", 8, b"standard", 2, 0, _SORTED_ACCEPTOR, 0, len(self.arcs), 0)
-        parts = [struct.pack("<ii6si8siiQqqq", *header)]
-        for state, arcs in enumerate(self.arcs):
-            parts.append(struct.pack("<fq", self.finals.get(state, math.inf), len(arcs)))
-            parts += [
-                struct.pack("<iifi", label, label, cost, target) for label, cost, target in sorted(arcs)
-            ]
-        return b"".join(parts)
-
-
-def compile_graph(
-    ngrams: Ngrams, slots: Mapping[str, Slot], lang: str, word_id: WordIds
-) -> tuple[bytes, dict[str, int]]:
-    """The graph's bytes, and the numbers of its words. Words that the recogniser lacks are left out."""
-    ids: dict[str, int] = {}
-
-    def label(word: str) -> int:
-        if word not in ids:
-            ids[word] = word_id(word)
-        return ids[word]
-
-    graph = _Acceptor((START,))
+def domain_graph(ngrams: Ngrams, slots: Mapping[str, Slot], lang: str, general: GeneralModel) -> Acceptor:
+    """Its words are those of the recogniser's table. What that cannot spell is left out."""
+    spelling, decoys = Spelling(general.ids, lang), Decoys(general, WordVectors(lang))
+    graph = Acceptor((START,))
     for history, after in ngrams.followers.items():
-        if history:
-            graph.add(history, 0, ngrams.backoff(history), history[1:])
         for symbol in after if history else ngrams.unigram:
             probability = ngrams.probability(history, symbol)
             if symbol == END:
-                graph.finals[graph.state(history)] = -math.log(probability)
+                graph.finals[history] = probability
             elif is_class(symbol):
-                graph.add(history, 0, probability, symbol)
-            elif label(symbol) > 0:
-                graph.add(history, label(symbol), probability, ngrams.known(advance(history, symbol)))
-    graph.finals[0] = -math.log(_EMPTY_SENTENCE)
+                graph.add(history, "", probability, symbol)
+            else:
+                graph.add(history, symbol, probability, ngrams.known(advance(history, symbol)))
+    graph.finals[(START,)] = _EMPTY_SENTENCE
     for name, seen in ngrams.phrases.items():
         slot = slots.get(name, Slot())
-        # One word of memory lets a type's samples recombine into all its forms; lists keep more.
-        _add_class(graph, class_symbol(name), class_phrases(slot, seen, lang), 1 if slot.type else 4, label)
-    return graph.to_bytes(), {word: number for word, number in ids.items() if number > 0}
+        phrases = {
+            tuple(chain(*filter(None, said))): weight
+            for phrase, weight in class_phrases(slot, seen, lang).items()
+            if all(said := [spelling.sayable(token) for token in phrase.split()])
+        }
+        if slot.type:  # one word of memory lets a type's samples recombine into all its forms
+            _add_class(graph, class_symbol(name), phrases, {}, memory=1)
+        else:
+            _add_class(graph, class_symbol(name), *decoys.added_to(phrases), memory=4)
+    spelling.respell(graph)
+    for history in filter(None, ngrams.followers):
+        graph.add(history, "", ngrams.backoff(history), history[1:])
+    requests = parse_json((pack_folder(lang) / REQUESTS).read_bytes())
+    _add_general(graph, ngrams, general.background(requests), lang)
+    return graph
 
 
-def _add_class(
-    graph: _Acceptor, symbol: str, phrases: Mapping[str, float], memory: int, label: WordIds
-) -> None:
+def _add_class(graph: Acceptor, symbol: str, phrases: Phrases, decoys: Choices, memory: int) -> None:
     """Add the paths from a class's entry, through its phrases, to the history that follows it."""
-    counts: defaultdict[tuple[str, ...], defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for phrase, weight in phrases.items():
-        words = [said for word in phrase.split() for said in _sayable(word, label)]
-        if all(label(word) > 0 for word in words):
-            for index, word in enumerate([*words, END]):
-                counts[tuple(words[max(index - memory, 0) : index])][word] += weight
+    counts: defaultdict[History, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for words, weight in phrases.items():
+        for index, word in enumerate([*words, END]):
+            counts[words[max(index - memory, 0) : index]][word] += weight
     for said, after in counts.items():
         source, total = (symbol, said) if said else symbol, sum(after.values())
         for word, weight in after.items():
             following = (*said, word)[-memory:]
-            if word == END:
-                graph.add(source, 0, weight / total, (symbol,))
-            elif counts[following].keys() == {END}:
-                graph.add(source, label(word), weight / total, (symbol,))
-            else:
-                graph.add(source, label(word), weight / total, (symbol, following))
+            is_last = word == END or counts[following].keys() == {END}
+            choices = decoys.get(said, {}) if word == ANY else {"" if word == END else word: 1.0}
+            scale = weight / total / (sum(choices.values()) or 1)
+            for choice, share in choices.items():
+                if word != ANY or choice not in after:
+                    graph.add(source, choice, scale * share, (symbol,) if is_last else (symbol, following))
 
 
-def _sayable(word: str, label: WordIds) -> list[str]:
-    """A short word that the recogniser lacks is taken for a code, and spelled."""
-    return list(word) if label(word) < 0 and len(word) <= 3 else [word]
+def _add_general(graph: Acceptor, ngrams: Ngrams, chances: Chances, lang: str) -> None:
+    """Let any history go on by the language's bigrams, and come back at any word that the domain has."""
+    unigram = chances.pop("")
+    states = {word: f"after {word}" for word in chances}
 
+    @cache
+    def after(word: str) -> State:
+        history = tuple(tokenise(word, lang)[-1:])
+        return history if history and history in ngrams.followers else states.get(word, ())
 
-def unsayable_notice(
-    words: Iterable[str], slots: Mapping[str, Slot], lang: str, word_id: WordIds
-) -> str | None:
-    """A line that names the words which the recogniser lacks, apart from those that an alias makes up for."""
-
-    def lacking(tokens: Iterable[str]) -> set[str]:
-        return {token for token in tokens if any(word_id(said) < 0 for said in _sayable(token, word_id))}
-
-    missing, mended = lacking(words), set()
-    for listed in (listed for slot in slots.values() for listed in slot.values):
-        written, *aliases = (lacking(tokenise(text, lang)) for text in (listed.value, *listed.say))
-        missing.update(written, *aliases)
-        if not all(aliases):
-            mended |= written
-    if not (named := sorted(missing - mended)):
-        return None
-    more = f" and {len(named) - _NAMED_WORDS} more" if len(named) > _NAMED_WORDS else ""
-    return (
-        f"the recogniser cannot say: {', '.join(named[:_NAMED_WORDS])}{more}. "
-        "Give such a value a `say` alias in words that sound like it"
-    )
+    own = {arc.word: arc.probability for arc in graph.arcs[()]}
+    graph.arcs[()] = [arc for arc in graph.arcs[()] if arc.word not in unigram]
+    for word, chance in unigram.items():
+        graph.add((), word, own.get(word, 0) + _GENERAL_WEIGHT * chance, after(word))
+    for word, followers in chances.items():
+        for following, chance in followers.items():
+            graph.add(states[word], following, chance, after(following))
+        graph.add(states[word], "", max(1 - sum(followers.values()), MIN_BACKOFF), ())
+    for history in ngrams.followers:
+        if history and history[-1] in states:
+            backoff = ngrams.backoff(history) if len(history) == 1 else 0
+            graph.add(history, "", max(_ESCAPE, backoff), states[history[-1]])

@@ -2,27 +2,32 @@
 
 import hashlib
 import logging
+import os
 import shutil
-import tempfile
-from collections.abc import Callable, Mapping
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from slu_stream.asr.store import cache_dir
 
-Graph = tuple[bytes, Mapping[str, int]]
+Graph = Mapping[str, bytes]  # its files
 
 # Vosk's end-point rules are bent into one signal, "the last 0.1 s was silence". Turns close elsewhere.
 _SIGNAL_SILENCE = {
     "endpoint.rule1.min-trailing-silence": 0.08,
     **{f"endpoint.rule{rule}.min-trailing-silence": 1e6 for rule in (2, 3, 4, 5)},
 }
-_DOMAIN_SEARCH = {"beam": 14, "lattice-beam": 4, "max-active": 800, "acoustic-scale": 1.15}
+# Keeping many paths alive where one is far ahead would have them expand the whole vocabulary.
+_DOMAIN_SEARCH = {"beam": 14, "lattice-beam": 4, "min-active": 20, "max-active": 800, "acoustic-scale": 1.15}
 _FEATURES = {"dither": 0}  # Kaldi's dither is unseeded, so the decoder adds its own
 _STOCK_LANGUAGE_MODEL = ("graph/Gr.fst", "graph/words.txt", "rescore/", "rnnlm/")
-_VERSION = 3  # of what is written here and in graph.py: a change makes every cached folder stale
+_CHECKSUM = "checksum"  # written last
+_MOST_FOLDERS = 24
+_VERSION = 4  # of what is written here, the graph included: a change makes every cached folder stale
 
 
 @cache
@@ -36,22 +41,56 @@ def takes_graph(model: Path) -> bool:
     return dynamic
 
 
-def overlay(model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = None) -> Path:
-    """The folder for `model` with the graph that `key` identifies, made if it is not there yet."""
+@contextmanager
+def overlay(model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = None) -> Iterator[Path]:
+    """The folder for `model` with the graph that `key` identifies, made again unless it is there and whole.
+
+    No process removes it during the block. Vosk needs it no longer once it has loaded it.
+    """
     model = model.resolve()
     files = sorted(path for path in model.rglob("*") if path.is_file())
     stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     identity = repr((_VERSION, _SIGNAL_SILENCE, _DOMAIN_SEARCH, stamps)).encode() + key
     folder = cache_dir() / "graphs" / hashlib.sha256(identity).hexdigest()[:24]
-    if folder.is_dir():
-        return folder
+    if not os.access(folder.parent, os.W_OK) and _is_whole(folder):  # a read-only cache, filled beforehand
+        yield folder
+        return
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        if not folder.is_dir():
-            draft = Path(scratch) / "model"
-            _write(model, files, draft, graph() if graph else None)
-            draft.rename(folder)
-    return folder
+    with _lock(folder):
+        if is_new := not _is_whole(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+            _write(model, files, folder, graph() if graph else None)
+            (folder / _CHECKSUM).write_bytes(_checksum(folder))
+        os.utime(folder)
+        yield folder
+    if is_new:
+        _evict(folder.parent)
+
+
+def _lock(folder: Path, timeout: float = -1) -> FileLock:
+    """Folders share a few lock files, since one that is in use can never be removed safely."""
+    return FileLock(folder.with_name(f"{folder.name[0]}.lock"), timeout)
+
+
+def _checksum(folder: Path) -> bytes:
+    checksum = 0
+    for path in sorted(folder.glob("*/**/*")):
+        content = path.read_bytes() if path.is_file() and not path.is_symlink() else b"%d" % path.exists()
+        checksum = zlib.crc32(path.name.encode() + content, checksum)
+    return b"%d" % checksum
+
+
+def _is_whole(folder: Path) -> bool:
+    return (folder / _CHECKSUM).is_file() and (folder / _CHECKSUM).read_bytes() == _checksum(folder)
+
+
+def _evict(graphs: Path) -> None:
+    """Remove the folders that were used longest ago, but none that is being made or loaded."""
+    with suppress(FileNotFoundError):  # another process is doing the same
+        folders = sorted(filter(Path.is_dir, graphs.iterdir()), key=lambda path: -path.stat().st_mtime_ns)
+        for folder in folders[_MOST_FOLDERS:]:
+            with suppress(Timeout), _lock(folder, timeout=0):
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _write(model: Path, files: list[Path], folder: Path, graph: Graph | None) -> None:
@@ -73,8 +112,5 @@ def _write(model: Path, files: list[Path], folder: Path, graph: Graph | None) ->
             target.symlink_to(source)
         except OSError:  # Windows without the right, or a file system without links
             shutil.copyfile(source, target)
-    if graph:
-        fst, ids = graph
-        (folder / "graph" / "Gr.fst").write_bytes(fst)
-        table = "".join(f"{word} {number}\n" for word, number in {"<eps>": 0, **ids}.items())
-        (folder / "graph" / "words.txt").write_bytes(table.encode())
+    for name, content in (graph or {}).items():
+        (folder / name).write_bytes(content)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -102,7 +103,9 @@ def _install(download: Download) -> Path:
     cache = cache_dir()
     folder = cache / download.name
     cache.mkdir(parents=True, exist_ok=True)
-    with FileLock(cache / f"{download.name}.lock"):
+    with FileLock(cache / "download.lock"):
+        for stale in cache.glob(".download-*"):  # of a process that was killed
+            shutil.rmtree(stale, ignore_errors=True)
         if not folder.exists():  # another process may have fetched it while this one waited
             with tempfile.TemporaryDirectory(dir=cache, prefix=".download-") as scratch:
                 with zipfile.ZipFile(_fetch(download, Path(scratch))) as archive:

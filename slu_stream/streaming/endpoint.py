@@ -6,11 +6,12 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from slu_stream.asr.ngrams import END, Ngrams, symbols_of
+from slu_stream.asr.ngrams import END, Ngrams, is_class, symbols_of
 from slu_stream.audio.blocks import Samples
 from slu_stream.corpus import Span
 from slu_stream.errors import SluError
 from slu_stream.frames import Frame
+from slu_stream.languages import language, tokenise
 
 DECODER_LAG = 0.4
 """The usual time from the end of a word until the decoder reports silence."""
@@ -53,7 +54,7 @@ class Pauses:
         return max(short, min(_MIDDLE_PAUSE, self.long) if chance_of_end >= _MAYBE_DONE else self.long)
 
 
-def chance_of_end(frame: Frame, expect: str | None, ngrams: Ngrams, dangling: frozenset[str]) -> float:
+def chance_of_end(frame: Frame, expect: str | None, ngrams: Ngrams, lang: str) -> float:
     """The chance that the sentence of a partial frame is complete."""
     last = frame.concepts[-1] if frame.concepts and frame.status == "ok" else None
     if last and last.name == expect and last.span[1] == len(frame.words):
@@ -61,7 +62,9 @@ def chance_of_end(frame: Frame, expect: str | None, ngrams: Ngrams, dangling: fr
     if frame.status != "no_match" and any(d.kind in ("missing", "unknown_value") for d in frame.doubts):
         return 0.0
     spans = [Span(concept.name, *concept.span) for concept in frame.tagged]
-    symbols = symbols_of([word.word for word in frame.words], spans)
+    words = symbols_of([word.word for word in frame.words], spans)
+    symbols = [token for word in words for token in ([word] if is_class(word) else tokenise(word, lang))]
+    dangling = language(lang).phrases.dangling
     history = ngrams.history_of(symbols)
     chance = ngrams.probability(history, END)
     if symbols and symbols[-1] in dangling and (len(history) < 2 or chance < 0.4):  # "turn it on" does end so

@@ -3,28 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from slu_stream.asr.nbest import Candidate, middle
-from slu_stream.frames import Word
 from slu_stream.languages import tokenise
 
-_APART = 0.4  # seconds between a noise word and the speech that it is no part of
 _PHRASE_BONUS = 3.0  # log likelihood, for each of the caller's phrases in a candidate
-
-
-def without_stray_noise(words: tuple[Word, ...], noise_words: frozenset[str]) -> tuple[Word, ...]:
-    """Drop the little words that noise puts well before or after the speech."""
-
-    def apart(first: Word, second: Word) -> bool:
-        return (second.start or 0) - (first.end or 0) > _APART
-
-    real = [index for index, word in enumerate(words) if word.word not in noise_words]
-    if not real:
-        return words
-    first, last = real[0], real[-1]
-    while first > 0 and not apart(words[first - 1], words[first]):
-        first -= 1
-    while last + 1 < len(words) and not apart(words[last], words[last + 1]):
-        last += 1
-    return words[first : last + 1]
 
 
 def between(start: float, end: float, candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -9,7 +9,7 @@ from slu_stream.asr.engine import Decoder
 from slu_stream.asr.nbest import Candidate
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import BlockResampler, Pcm, Samples
-from slu_stream.frames import Doubt, Event, Frame, Signal, Word
+from slu_stream.frames import Doubt, Event, Signal, Word
 from slu_stream.languages import language
 from slu_stream.slots import Context
 from slu_stream.streaming.amending import follows, is_one_turn
@@ -20,7 +20,6 @@ from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
 from slu_stream.streaming.turn import Final, State, Turn
-from slu_stream.understanding.choosing import plausibility
 from slu_stream.understanding.pipeline import Understanding
 
 BLOCK = 480  # samples: one of the decoder's frames
@@ -30,9 +29,7 @@ _IDLE = 4.0  # seconds of silence, after which the decoder forgets it
 _DECODER_LIFE = 240.0  # seconds; a decoder's memory grows, and its clock loses precision
 _LONGEST_WORD = 1.5  # seconds; a lone word any longer is a steady noise
 _REPLAY = 0.6  # seconds that a new decoder hears again
-_UNSETTLED = 1.0  # seconds
-_RUN_UP = 0.5  # seconds before a turn's first word that are decoded again with it
-_TRUSTED = 0.85
+_UNSETTLED = 1.0  # seconds of speech that later audio may still change
 _AUDIO_LOST = Doubt("audio_lost", None, "some of the turn's audio never arrived")
 CUT_OFF = Doubt("cut_off", None, "this may be only a part of what the speaker said")
 
@@ -56,7 +53,6 @@ class Listener:
         self._understanding, self._recognisers = understanding, recognisers
         self._source, self._pauses, self._partials, self._phrases = source, pauses, partials, phrases
         self._alternatives_wanted = alternatives
-        self._wording = language(understanding.language).phrases
         self._resampler = BlockResampler(sample_rate, BLOCK)
         self._tape = Tape(pauses.max_turn + _IDLE + 2, BLOCK)
         self._pause = PauseTimer(BLOCK / RATE)
@@ -156,7 +152,7 @@ class Listener:
         else:
             frame = self._rescorer(self.context).frame(map(Word, heard))
         ngrams = self._recognisers.ngrams
-        turn.chance_of_end = chance_of_end(frame, self.context.expect, ngrams, self._wording.dangling)
+        turn.chance_of_end = chance_of_end(frame, self.context.expect, ngrams, self._understanding.language)
         if self._partials:
             events.append(replace(frame, type="partial", at=self._now, audio_lost=turn.audio_lost))
         return events
@@ -168,11 +164,8 @@ class Listener:
         return self._is_too_long() or self._pause.ends_turn(pauses, turn.chance_of_end, clock)
 
     def _is_too_long(self) -> bool:
-        turn = self._turn
-        return (
-            turn.state is State.SPEAKING
-            and self._tape.clock - turn.since + DECODER_LAG >= self._pauses.max_turn
-        )
+        spoken = self._tape.clock - self._turn.since + DECODER_LAG
+        return self._turn.state is State.SPEAKING and spoken >= self._pauses.max_turn
 
     def _close(self, decoder: Decoder, drain: bool = False) -> list[Event]:
         turn, clock = self._turn, self._tape.clock
@@ -189,29 +182,23 @@ class Listener:
             newest = [word for word in candidates[0].words[1:] if (word.end or 0) > clock - _UNSETTLED]
             if newest and not drain:
                 until = newest[0].start or 0
-                rest_from, self._decoder = until - _RUN_UP, None
+                rest_from, self._decoder = until - _REPLAY, None
         candidates = between(turn.heard_until, until, candidates)
         events = self._start()
-        final = self._final(candidates, decoder, drain)
+        final = self._final(candidates)
         self._turn = turn.next(final, clock, rest_from)
         self.alternatives = tuple(candidates[: self._alternatives_wanted])
         return [*events, replace(final.frame, at=self._now)]
 
-    def _final(self, candidates: Sequence[Candidate], decoder: Decoder, drain: bool) -> Final:
-        """Each step takes the frame of the one before."""
+    def _final(self, candidates: Sequence[Candidate]) -> Final:
+        """Rescore, amend, decode open slots again, and doubt. Each step takes the frame of the one before."""
         rescorer, amended = self._rescorer(self.context), None
         frame = rescorer.best(candidates)
         if (last := self._resumed(within=2 * DECODER_LAG)) and follows(last.frame, frame, self._pauses):
             whole = self._rescorer(last.context).best(candidates, before=last.frame)
             if is_one_turn(last.frame, frame, whole, self.context.expect != last.context.expect):
                 frame, rescorer, amended = whole, self._rescorer(last.context), last.frame
-        if self._recognisers.has_domain_graph and frame.start is not None:
-            between_words = (drain or self._pause.silent) and not self._turn.cut_off
-            if between_words and (amended or _is_doubtful(frame)):
-                origin, samples = self._tape.play(frame.start - _RUN_UP)
-                again = decoder.decode(samples, origin, self._n_best, drain=drain)
-                again = between(0 if amended else self._turn.heard_until, math.inf, again)
-                frame = max(frame, rescorer.best(again), key=plausibility)
+        if self._recognisers.has_domain_graph:
             frame = self._open_slots.revise(frame, rescorer)
         if self._turn.audio_lost or (amended and amended.audio_lost):
             frame = replace(frame.doubted(_AUDIO_LOST), audio_lost=True)
@@ -226,11 +213,10 @@ class Listener:
         return turn.previous if noticed - turn.heard_until <= self._pauses.amend + within else None
 
     def _is_noise(self, words: Sequence[str]) -> bool:
-        if not self._wording.noise_words.issuperset(words):
+        if not language(self._understanding.language).phrases.noise_words.issuperset(words):
             return False
-        return not (
-            words and self.context.expect and self._rescorer(self.context).frame(map(Word, words)).concepts
-        )
+        may_answer = words and self.context.expect
+        return not (may_answer and self._rescorer(self.context).frame(map(Word, words)).concepts)
 
     def _rescorer(self, context: Context) -> Rescorer:
         return Rescorer(self._understanding, context, str(self._turn.number), self._source, self._phrases)
@@ -251,9 +237,3 @@ class Listener:
     @property
     def _now(self) -> float:
         return round(self._tape.clock, 3)
-
-
-def _is_doubtful(frame: Frame) -> bool:
-    """Whether a turn seems to be the domain's, but was not heard well."""
-    unsure_words = any(word.confidence is not None and word.confidence < _TRUSTED for word in frame.words)
-    return unsure_words and frame.status != "no_match" and plausibility(frame) < _TRUSTED

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from slu_stream.asr.engine import Decoder
 from slu_stream.frames import Frame, Heard, Word
+from slu_stream.languages import tokenise
 from slu_stream.slots import Context
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
@@ -98,11 +99,16 @@ class OpenSlotDecoder:
         if suspects or awaited or phrases or (wide and frame.status != "ok"):
             inside = {index for concept in frame.tagged for index in range(*concept.span)}
             for index, word in enumerate(frame.words):
-                if index not in inside and word.word not in self._recognisers.ngrams.followers[()]:
+                if index not in inside and not self._is_own(word):
                     suspects[index] = 0.0
                 elif index not in inside and _least([word]) < _SURE:
                     suspects[index] = _SURE
         return suspects
+
+    def _is_own(self, word: Word) -> bool:
+        """Whether the domain's sentences have it outside their slots."""
+        own = self._recognisers.ngrams.followers[()]
+        return all(token in own for token in tokenise(word.word, self._understanding.language))
 
     def _decode(self, start: float, end: float) -> list[Word]:
         if self._decoder is None or self._decoder.seconds > _RENEW:

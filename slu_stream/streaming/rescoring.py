@@ -6,9 +6,8 @@ from itertools import chain
 
 from slu_stream.asr.nbest import Candidate, shares
 from slu_stream.frames import Frame, Heard, Hypothesis, Word
-from slu_stream.languages import language
 from slu_stream.slots import Context
-from slu_stream.streaming.hypotheses import favouring, without_stray_noise
+from slu_stream.streaming.hypotheses import favouring
 from slu_stream.understanding.pipeline import Understanding
 
 _MOST_ENTRIES = 20
@@ -29,11 +28,10 @@ class Rescorer:
 
     def best(self, candidates: Sequence[Candidate], before: Frame | None = None) -> Frame:
         """`before` is the frame that these words go on from."""
-        lang = self.understanding.language
-        noise_words = language(lang).phrases.noise_words
-        candidates = favouring(chain(self.phrases, *self.context.values.values()), candidates, lang)
+        favoured = chain(self.phrases, *self.context.values.values())
+        candidates = favouring(favoured, candidates, self.understanding.language)
         heard = [
-            Heard(start.words + without_stray_noise(words, noise_words), start.share * share)
+            Heard(start.words + words, start.share * share)
             for start in (before.n_best if before else [Heard((), 1.0)])
             for (words, _), share in zip(candidates, shares(candidates), strict=True)
         ]

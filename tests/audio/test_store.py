@@ -124,3 +124,11 @@ def test_a_folder_that_is_no_model_is_explained(tmp_path):
 def test_an_unknown_language_asks_for_a_model():
     with pytest.raises(SluError, match=r"'de'.*--asr-model"):
         store.find_model("de")
+
+
+def test_the_scratch_of_a_killed_download_is_removed(site):
+    scratch = store.cache_dir() / ".download-killed"
+    scratch.mkdir(parents=True)
+    (scratch / "model.zip").write_bytes(b"half")
+    store.find_model("en")
+    assert not scratch.exists()

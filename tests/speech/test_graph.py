@@ -1,14 +1,19 @@
+import ctypes
 import math
+import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from slu_stream.asr.engine import Decoder, Engine
-from slu_stream.asr.graph import unsayable_notice
+from slu_stream import SluError
+from slu_stream.asr import engine, overlay
+from slu_stream.asr.engine import Engine
+from slu_stream.asr.general import GeneralModel
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.asr.overlay import takes_graph
+from slu_stream.asr.spelling import Spelling
 from slu_stream.corpus import Span
 from slu_stream.slots import ListedValue, Slot
 
@@ -29,6 +34,20 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "cache" / "graphs"
 
 
+@pytest.fixture(scope="module")
+def general(asr_model):
+    return GeneralModel.read(asr_model)
+
+
+@pytest.fixture(scope="module")
+def fruit_engine(asr_model):
+    return Engine.for_domain(asr_model, NGRAMS, SLOTS, "en")
+
+
+def transcript(engine, samples):
+    return " ".join(word.word for word in engine.decoder().transcribe(samples))
+
+
 def test_every_history_has_a_distribution():
     for history in NGRAMS.followers:
         assert math.fsum(NGRAMS.probability(history, symbol) for symbol in NGRAMS.unigram) == pytest.approx(1)
@@ -37,9 +56,78 @@ def test_every_history_has_a_distribution():
 @pytest.mark.parametrize(
     "text", ["bring me a papaya now", "bring me forty seven plates", "please bring the mango"]
 )
-def test_the_graph_says_listed_values_typed_forms_and_other_orders(asr_model, speech, text):
-    words = Decoder(Engine.for_domain(asr_model, NGRAMS, SLOTS, "en")).transcribe(speech(0.3, text, 0.3))
-    assert " ".join(word.word for word in words) == text
+def test_the_graph_says_listed_values_typed_forms_and_other_orders(fruit_engine, speech, text):
+    assert transcript(fruit_engine, speech(0.3, text, 0.3)) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bring me a banana now",
+        "bring me a manual now",
+        "did you bring me a mango",
+        "bring me twelve plates when i get home",
+        "what time is it",
+    ],
+)
+def test_the_graph_does_not_bend_what_it_does_not_list(fruit_engine, speech, text):
+    assert transcript(fruit_engine, speech(0.3, text, 0.3, voice="rms")) == text
+
+
+def test_the_general_graph_gives_its_words_and_bigrams(general):
+    assert general.chance("the") > 100 * general.chance("orange") > general.chance("zorblatt") == 0
+    assert general.before("juice")["orange"] > 0.01
+    mixed = general.background({"orange": {"whip": 9, "zorblatt": 1}})["orange"]
+    assert mixed["whip"] > mixed["juice"] > 0 and "zorblatt" not in mixed
+
+
+def test_a_truncated_general_graph_is_named(asr_model, tmp_path):
+    (tmp_path / "graph").mkdir()
+    whole = (asr_model / "graph" / "Gr.fst").read_bytes()
+    (tmp_path / "graph" / "Gr.fst").write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(SluError, match=r"Gr\.fst: .* damaged"):
+        GeneralModel.read(tmp_path)
+
+
+def cached(model, key):
+    """The folder of a made-up graph, and the graph as it lay there."""
+    graph = {"graph/Gr.fst": key, "graph/words.txt": b"word 1"}
+    with overlay.overlay(model, key, lambda: graph) as folder:
+        return folder, {name: (folder / name).read_bytes() for name in (*graph, "conf/model.conf")}
+
+
+@pytest.mark.parametrize("name", ["graph/Gr.fst", "graph/words.txt", "conf/model.conf", "checksum"])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: os.truncate(path, 3)])
+def test_a_damaged_graph_is_made_again(asr_model, cache, name, damage):
+    folder, files = cached(asr_model, b"graph")
+    damage(folder / name)
+    assert cached(asr_model, b"graph") == (folder, files)
+
+
+def test_the_cache_keeps_the_latest_graphs_and_any_that_is_loading(asr_model, cache, monkeypatch):
+    monkeypatch.setattr(overlay, "_MOST_FOLDERS", 2)
+    folders = [cached(asr_model, b"%d" % number)[0] for number in range(3)]
+    assert [folder.exists() for folder in folders] == [False, True, True]
+    with overlay.overlay(asr_model, b"1") as loading:
+        monkeypatch.setattr(overlay, "_MOST_FOLDERS", 0)
+        overlay._evict(cache)
+        assert (loading / "graph" / "Gr.fst").read_bytes() == b"1"
+    overlay._evict(cache)
+    assert not any(path.is_dir() for path in cache.iterdir())
+    assert (asr_model / "am" / "final.mdl").exists()
+
+
+def test_windows_gives_vosk_a_short_name_or_says_what_to_do(monkeypatch):
+    def short_name(path, buffer, _size):
+        buffer.value = path.replace("Zoé", "ZO~1")
+        return len(buffer.value)
+
+    monkeypatch.setattr(engine, "sys", SimpleNamespace(platform="win32"))
+    windll = SimpleNamespace(kernel32=SimpleNamespace(GetShortPathNameW=short_name))
+    monkeypatch.setattr(ctypes, "windll", windll, raising=False)
+    assert engine._path_for_vosk(Path("Zoé")) == "ZO~1"
+    with pytest.raises(SluError, match="SLU_STREAM_CACHE"):
+        engine._path_for_vosk(Path("José"))
 
 
 def test_no_symlinks_are_needed_and_the_model_is_left_alone(asr_model, cache, monkeypatch):
@@ -48,7 +136,7 @@ def test_no_symlinks_are_needed_and_the_model_is_left_alone(asr_model, cache, mo
 
     before = {path: path.stat().st_mtime_ns for path in asr_model.rglob("*")}
     monkeypatch.setattr(Path, "symlink_to", refuse)
-    assert Engine.for_domain(asr_model, NGRAMS, SLOTS, "en").word_id("papaya") > 0
+    Engine.for_domain(asr_model, NGRAMS, SLOTS, "en")
     assert not any(path.is_symlink() for path in cache.rglob("*"))
     assert {path: path.stat().st_mtime_ns for path in asr_model.rglob("*")} == before
 
@@ -64,13 +152,13 @@ def test_two_processes_compile_one_graph(asr_model, cache):
 def test_a_static_graph_is_noticed(tmp_path, caplog):
     (tmp_path / "graph").mkdir()
     (tmp_path / "graph" / "HCLG.fst").touch()
-    assert not takes_graph(tmp_path)
+    assert not overlay.takes_graph(tmp_path)
     assert "static graph" in caplog.text
 
 
-def test_unsayable_words_are_listed_until_an_alias_mends_them(asr_model):
-    word_id = Engine.stock(asr_model).word_id
+def test_unsayable_words_are_listed_until_an_alias_mends_them(general):
+    spelling = Spelling(general.ids, "en")
     drinks = (ListedValue("zorblatt"), ListedValue("quaffix", ("coffee fix",)))
-    notice = unsayable_notice(["bring", "quaffix"], {"drink": Slot(values=drinks)}, "en", word_id)
+    notice = spelling.notice(["bring", "quaffix"], {"drink": Slot(values=drinks)})
     assert "cannot say: zorblatt." in notice
-    assert unsayable_notice(["bring"], {"drink": Slot(values=drinks[1:])}, "en", word_id) is None
+    assert spelling.notice(["bring"], {"drink": Slot(values=drinks[1:])}) is None
