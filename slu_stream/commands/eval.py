@@ -24,7 +24,9 @@ from slu_stream.scoring.report import render
 
 
 def command(
-    reference: Annotated[Path, typer.Argument(help="An annotated split, or a corpus with a test split.")],
+    reference: Annotated[
+        Path, typer.Argument(help="An annotated split, a corpus with a test split, or Rasa data.")
+    ],
     model: options.Models = None,
     asr: Annotated[
         Path | None,
@@ -73,6 +75,7 @@ def command(
     threshold: options.Threshold = None,
     now: options.Now = None,
     timezone: options.Timezone = None,
+    expect: options.Expect = None,
 ) -> None:
     """Score a model on manual text, recogniser output or audio, or score saved frames."""
     if sum(map(bool, (asr, audio, frames))) > 1:
@@ -81,12 +84,14 @@ def command(
         raise SluError(
             "--frames are scored as they are, without a model; to tag their words again, use --asr"
         )
+    if frames and expect:
+        raise SluError("--frames are scored as they are, so --expect would change nothing")
     corpus_format, asr_format = _formats(format or [], has_asr=asr is not None)
     if relaxed and corpus_format == "media-full":
         corpus_format = "media-relaxed"
     corpus = read_reference(reference, split, corpus_format)
     inputs = Inputs(
-        corpus, options.context(now, timezone, None, live=False), asr, asr_format, audio, skip_unknown
+        corpus, options.context(now, timezone, expect, live=False), asr, asr_format, audio, skip_unknown
     )
     concepts = relaxed_names(reference, corpus) if relaxed else None
 

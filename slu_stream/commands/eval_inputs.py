@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from slu_stream.corpus import Corpus
+from slu_stream.domain import is_domain, read_examples
 from slu_stream.errors import InputError, SluError
 from slu_stream.formats import media, read_frames, read_hypotheses
 from slu_stream.formats.corpora import corpus_parts, read_split
@@ -26,10 +27,8 @@ _log = logging.getLogger("slu_stream")
 
 def read_reference(path: Path, split: str | None, format: str | None) -> Corpus:
     """The examples to score are the result's `test`."""
-    if path.suffix.lower() not in (".yml", ".yaml"):
+    if not is_domain(path) or (path.is_dir() and (split or format)):
         return read_split(path, split, format)
-    from slu_stream.domain import read_examples
-
     if not (examples := read_examples(path)):
         raise InputError(path, None, "holds no annotated sentence")
     return Corpus(train=(), test=examples)

@@ -96,9 +96,8 @@ class YamlNode:
         if self.is_list:
             return [node.plain(depth - 1) for node in self.items()]
         is_bare = isinstance(self._node, yaml.ScalarNode) and not self._node.style
-        return (
-            None if is_bare and self._node.value.lower() in ("", "~", "null") else _tidied(self._node.value)
-        )
+        text = _tidied(self._node.value)
+        return None if is_bare and text.lower() in ("", "~", "null") else text
 
     def placed_text(self) -> PlacedText:
         if not isinstance(self._node, yaml.ScalarNode):

@@ -58,8 +58,9 @@ def _labelled(written: Fields, number: int, is_rasa: bool) -> Labelled:
         words, spans = _from_pieces(
             _rasa_pieces(string_in(written, "text") or "", objects_in(fields, "entities"))
         )
-    elif "slots" in fields:
-        words, spans = tuple(map(Word, (string_in(fields, "text") or "").split())), _unplaced(fields["slots"])
+    elif "slots" in fields or _has_only_intent(fields):
+        words = tuple(map(Word, (string_in(fields, "text") or "").split()))
+        spans = () if fields.get("slots") is None else _unplaced(fields["slots"])
     else:
         raise BadRecord('the record has no labels: expected "annot_utt", "slots", "entities" or "concepts"')
     intent = intent_in(fields)
@@ -68,6 +69,13 @@ def _labelled(written: Fields, number: int, is_rasa: bool) -> Labelled:
     )
     locale = string_in(fields, "locale")
     return Labelled(example, string_in(fields, "partition"), locale[:2].lower() if locale else None)
+
+
+def _has_only_intent(fields: Fields) -> bool:
+    """A list or an object under any other key may be slots, which must not be passed over."""
+    return {"text", "intent"} <= fields.keys() and not any(
+        isinstance(v, dict | list) for v in fields.values()
+    )
 
 
 def _from_frame(fields: Fields, number: int) -> Labelled:

@@ -79,7 +79,7 @@ class Evaluation:
         }
 
     def summary_tables(self) -> list[Table]:
-        tables = [self._rates(), self._edits(), self._paired(), self._causes()]
+        tables = [self._rates(), self.score.outcomes.table(), self._edits(), self._paired(), self._causes()]
         return [table for table in tables if table.rows]
 
     def error_tables(self, limit: int | None) -> list[Table]:
@@ -167,6 +167,7 @@ def _totals(score: Score) -> dict[str, Any]:
         "coverage": 1 - len(score.missing) / len(score.turns) if score.turns else None,
         "missing": score.missing,
         **{name: score.rate(name) for name in METRICS},
+        **score.outcomes.to_dict(),
         "cver_basis": score.cver_basis,
         "reference_concepts": concepts.reference,
         "substitutions": concepts.substitutions,

@@ -44,12 +44,16 @@ def join_frames(id: str, parts: Sequence[Frame]) -> Frame:
         return replace(parts[0], id=id)
     words: list[Word] = []
     concepts: list[Concept] = []
+    withdrawn: list[Concept] = []
     for part in parts:
-        concepts += [replace(c, span=(c.span[0] + len(words), c.span[1] + len(words))) for c in part.tagged]
+        for joined, own in ((concepts, part.concepts), (withdrawn, part.withdrawn)):
+            joined += [replace(c, span=(c.span[0] + len(words), c.span[1] + len(words))) for c in own]
         words += part.words
     main = max(parts, key=lambda part: (len(part.concepts), len(part.words)))
     text = " ".join(word.word for word in words)
-    return replace(main, id=id, text=text, words=tuple(words), concepts=tuple(concepts), withdrawn=())
+    return replace(
+        main, id=id, text=text, words=tuple(words), concepts=tuple(concepts), withdrawn=tuple(withdrawn)
+    )
 
 
 def relax(frame: Frame, concepts: dict[str, str]) -> Frame:
@@ -62,6 +66,7 @@ def relax(frame: Frame, concepts: dict[str, str]) -> Frame:
     def relaxed(name: str) -> str:
         return concepts.get(name) or next((known for known in longest_first if name.startswith(known)), name)
 
-    return replace(
-        frame, concepts=tuple(replace(c, name=relaxed(c.name)) for c in frame.tagged), withdrawn=()
-    )
+    def renamed(found: Sequence[Concept]) -> tuple[Concept, ...]:
+        return tuple(replace(concept, name=relaxed(concept.name)) for concept in found)
+
+    return replace(frame, concepts=renamed(frame.concepts), withdrawn=renamed(frame.withdrawn))

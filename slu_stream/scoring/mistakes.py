@@ -98,8 +98,8 @@ def _items(turn: Turn, step: AlignedPair) -> tuple[ScoredConcept | None, ScoredC
 
 
 def _mistakes(turn: Turn, twin: Turn | None) -> Iterator[Mistake]:
-    if turn.reference.intent is not None and not turn.has_intent:
-        cause = _cause(turn, is_taggers=twin is not None and not twin.has_intent)
+    if turn.has_wrong_intent:
+        cause = _cause(turn, is_taggers=twin is not None and twin.has_wrong_intent)
         yield Mistake("intent", turn.reference.intent, turn.intent, cause)
     made_anyway = (
         {_signature(twin, step) for step in twin.contents if step.edit is not Edit.HIT} if twin else None

@@ -9,6 +9,7 @@ from slu_stream.corpus import Example
 from slu_stream.errors import SluError
 from slu_stream.frames import Frame
 from slu_stream.scoring.alignment import Edits
+from slu_stream.scoring.outcomes import Tally
 from slu_stream.scoring.turns import Turn, compare
 
 Ratio = tuple[int, int]  # what one turn adds above and below the line
@@ -42,7 +43,7 @@ METRICS = {
     "lenient_intent_accuracy": Metric(
         "Intent accuracy, lenient", lambda t: (t.has_an_intent, t.reference.intent is not None)
     ),
-    "frame_accuracy": Metric("Whole-frame accuracy", lambda t: (t.is_right, 1)),
+    "frame_accuracy": Metric("Whole-frame accuracy", lambda t: (t.is_right, t.is_request)),
     "wer": Metric("Word error rate", lambda t: _error_ratio(_word_edits(t))),
 }
 
@@ -104,6 +105,10 @@ class Score:
         return Edits.of(step for turn in self.turns if turn.is_transcribed for step in turn.hearing.steps)
 
     @property
+    def outcomes(self) -> Tally:
+        return Tally.of(self.turns)
+
+    @property
     def missing(self) -> list[str]:
         """The ids of the references that have no frame."""
         return [turn.reference.id for turn in self.turns if turn.frame is None]
@@ -125,7 +130,8 @@ def score(references: Sequence[Example], frames: Iterable[Frame], lang: str = "e
         answers[frame.id] = frame
     spans = [span for example in references for span in example.spans]
     valued = {span.name for span in spans if span.value is not None}
-    turns = [compare(example, answers[example.id], valued, lang) for example in references]
+    has_intents = any(example.intent is not None for example in references)
+    turns = [compare(example, answers[example.id], valued, lang, has_intents) for example in references]
     if not valued:
         return Score(turns, "text")
     return Score(turns, "values" if all(span.name in valued for span in spans) else "values and text")

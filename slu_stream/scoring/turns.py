@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,6 +12,7 @@ from slu_stream.frames import Frame
 from slu_stream.languages import tokenise
 from slu_stream.scoring.alignment import AlignedPair, Edit, Edits, align
 from slu_stream.scoring.hearing import Hearing, letters_in
+from slu_stream.scoring.outcomes import Outcome, outcome_of
 
 
 class ScoredConcept(NamedTuple):
@@ -43,7 +44,13 @@ class Turn:
     names: list[AlignedPair]  # the concepts aligned by name, for CER
     contents: list[AlignedPair]  # by name and value, for CVER
     matches: Matches
-    is_right: bool  # the whole frame
+    is_right: bool  # the whole frame, with the concepts that it withdrew
+    is_request: bool  # False if the frame must not be ok
+    outcome: Outcome  # of the concepts that it kept
+
+    @property
+    def ok_confidence(self) -> float | None:
+        return self.frame.confidence if self.frame and self.frame.status == "ok" else None
 
     @property
     def intent(self) -> str | None:
@@ -52,6 +59,13 @@ class Turn:
     @property
     def has_intent(self) -> bool:
         return self.reference.intent is not None and self.intent == self.reference.intent
+
+    @property
+    def has_wrong_intent(self) -> bool:
+        """Where there is no request, any intent is wrong, but only in an ok frame."""
+        if not self.is_request:
+            return self.outcome == "wrong"
+        return self.reference.intent not in (None, self.intent)
 
     @property
     def has_an_intent(self) -> bool:
@@ -72,8 +86,13 @@ class Turn:
         return differ and self.frame is not None and self.is_transcribed
 
 
-def compare(reference: Example, frame: Frame | None, valued: Collection[str], lang: str) -> Turn:
-    """`valued` names the concepts for which the corpus gives values."""
+def compare(
+    reference: Example, frame: Frame | None, valued: Collection[str], lang: str, has_intents: bool
+) -> Turn:
+    """`valued` names the concepts for which the corpus gives values.
+
+    In a corpus that `has_intents`, a sentence without one is no request.
+    """
     words = frame.words if frame else ()
     hearing = Hearing.of(reference.words, words, lang)
 
@@ -109,8 +128,10 @@ def compare(reference: Example, frame: Frame | None, valued: Collection[str], la
     sides = (wanted, got, (Counter(wanted) & Counter(got)).elements())
     matches = Matches(*([name for name, _ in keys] for keys in sides))
     intent = frame.intent.name if frame and frame.intent else None
+    is_request = reference.intent is not None or not has_intents
     is_right = (
         frame is not None
+        and is_request
         and reference.intent in (None, intent)
         and not Edits.of(contents).errors
         and (
@@ -118,7 +139,14 @@ def compare(reference: Example, frame: Frame | None, valued: Collection[str], la
             or all(a.span == b.span or a.name in valued for a, b in zip(expected, found, strict=True))
         )
     )
-    return Turn(reference, frame, hearing, expected, found, names, contents, matches, is_right)
+    outcome = outcome_of(
+        is_request=is_request, is_ok=frame is not None and frame.status == "ok", is_right=is_right
+    )
+    if frame and frame.withdrawn:
+        outcome = compare(reference, replace(frame, withdrawn=()), valued, lang, has_intents).outcome
+    return Turn(
+        reference, frame, hearing, expected, found, names, contents, matches, is_right, is_request, outcome
+    )
 
 
 def _text(example: Example, start: int, end: int) -> str:

@@ -29,7 +29,7 @@ def test_a_missing_frame_is_deletions_and_never_right():
     ]
     result = score(references, [frame("to [denver](city)", "fly", "2")])
     assert result.missing == ["1", "3"]
-    assert (result.cer, result.wer, result.intent_accuracy, result.frame_accuracy) == (0.5, 0.5, 0.5, 1 / 3)
+    assert (result.cer, result.wer, result.intent_accuracy, result.frame_accuracy) == (0.5, 0.5, 0.5, 0.5)
 
 
 @pytest.mark.parametrize(
