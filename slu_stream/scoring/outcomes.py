@@ -62,8 +62,12 @@ class Tally(NamedTuple):
         return cls(
             len(judged),
             sum(each.is_request for each in judged),
-            *(outcomes[outcome] for outcome in LABELS),
-            *(len(confident), confident.count("right")),
+            outcomes["right"],
+            outcomes["wrong"],
+            outcomes["refused"],
+            outcomes["rightly_refused"],
+            len(confident),
+            confident.count("right"),
         )
 
     @property
