@@ -24,7 +24,7 @@ _UNKNOWN_FRAMES = 2**62
 # libsndfile reads a cut file as far as it goes, and says so only in its log.
 _SIZE_FAULT = re.compile(r"^ *(?:data|SSND|Data Size|riff|Riff size) *: (\d+) \(should be (\d+)\)", re.M)
 _OGG_FAULT = "lacks an end-of-stream bit"
-_FFMPEG_FORMATS = "mp3,mov,matroska,aac,amr,asf"  # no playlists, which could name other files or hosts
+_FFMPEG_OPTIONS = {"format_whitelist": "mp3,mov,matroska,aac,amr,asf"}  # a playlist could name other hosts
 _CODEC_PADDING = 0.2  # seconds by which a stated length may pass the sound's
 
 
@@ -90,7 +90,11 @@ def _by_ffmpeg(path: Path, name: str, channel: int | None, mp3_seconds: float = 
     import av
 
     def chunks() -> Iterator[Samples]:
-        mixer, to_floats, end = Mixer(channel), av.AudioResampler("flt", track.layout, rate), 0.0
+        mixer, to_floats, end = (
+            Mixer(channel),
+            av.AudioResampler("flt", track.codec_context.layout, rate),
+            0.0,
+        )
         try:
             for packet in container.demux(track):
                 if mp3_seconds and bytes(packet).startswith((b"ID3", b"TAG")):  # where two were joined
@@ -109,9 +113,10 @@ def _by_ffmpeg(path: Path, name: str, channel: int | None, mp3_seconds: float = 
         source: Any = SimpleNamespace(read=file.read)  # a length is then never guessed from the file's size
         if head[4:8] == b"ftyp":  # but an MP4's index may come last
             source.seek, source.tell = file.seek, file.tell
+        # Tags may be in any encoding, which PyAV allows by itself only from version 19.
+        lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__[:2]) < 19 else {}
         try:
-            options = {"format_whitelist": _FFMPEG_FORMATS}
-            container = av.open(source, "r", container_options=options, metadata_errors="ignore")
+            container = av.open(source, "r", container_options=_FFMPEG_OPTIONS, **lenient)
         except (av.FFmpegError, OSError):
             cause = "not audio that can be read (WAV, FLAC, OGG, MP3, M4A...), or its header is damaged"
             raise InputError(name, None, cause) from None
@@ -119,7 +124,7 @@ def _by_ffmpeg(path: Path, name: str, channel: int | None, mp3_seconds: float = 
             track: Any = next((each for each in container.streams.audio if each.codec_context), None)
             if track is None:
                 raise InputError(name, None, "it has no sound track that can be read")
-            check_layout(name, rate := track.rate, track.channels, channel)
+            check_layout(name, rate := track.codec_context.rate, track.codec_context.channels, channel)
             alone = (container.duration or 0) / av.time_base if len(container.streams) == 1 else None
             seconds = float(track.duration * track.time_base) if track.duration else alone
             if mp3_seconds and track.start_time:  # the encoder's header gives its delay, and the length

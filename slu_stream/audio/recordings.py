@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -70,32 +70,21 @@ def source_names(paths: list[Path]) -> list[str]:
     >>> source_names([Path("/calls/mon/a.wav"), Path("/calls/tue/a.wav"), Path("/b.wav"), Path("/b.mp3")])
     ['mon/a', 'tue/a', 'b.wav', 'b.mp3']
     """
-    names = [_text(path.stem) for path in paths]
-    below: dict[int, Path] = {}
-    for clash in _clashes(names):
-        top = os.path.commonpath([paths[index].parent for index in clash])
-        for index in clash:
-            below[index] = paths[index].relative_to(top)
-            names[index] = _text(below[index].with_suffix("").as_posix())
-    for clash in _clashes(names):
-        for index in clash:
-            names[index] = _text(below.get(index, Path(paths[index].name)).as_posix())
-    for clash in _clashes(names):
-        for index in clash:
-            names[index] = _text(paths[index].as_posix())
+    folders = defaultdict(list)
+    for path in paths:
+        folders[path.stem].append(path.parent)
+    tops = {stem: os.path.commonpath(parents) for stem, parents in folders.items()}
+    below = [path.relative_to(tops[path.stem]) for path in paths]
+    names = [_text(path.parent / path.stem) for path in below]
+    for longer in (below, paths):
+        uses = Counter(names)
+        names = [_text(path) if uses[name] > 1 else name for name, path in zip(names, longer, strict=True)]
     return names
 
 
-def _clashes(names: list[str]) -> list[list[int]]:
-    places = defaultdict(list)
-    for index, name in enumerate(names):
-        places[name].append(index)
-    return [indices for indices in places.values() if len(indices) > 1]
-
-
-def _text(name: str) -> str:
+def _text(path: Path) -> str:
     """A file name's bytes need not be text, but JSON's must."""
-    return os.fsencode(name).decode(errors="backslashreplace")
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
 def _walk(top: Path, on_error: Callable[[InputError], None]) -> Iterator[Path]:

@@ -28,16 +28,8 @@ _CONTAINER = re.compile(
 )
 _MPEG_FRAME = re.compile(rb"\xff[\xe2\xe3\xf1\xf2\xf3\xf9\xfa\xfb]")
 _TAGS = re.compile(rb"\0?(?!RIFF)[A-Za-z_][\w ]{3}")  # the name of a chunk that follows a WAV's sound
-_SAMPLE_BYTES = {
-    "PCM_U8": 1,
-    "PCM_16": 2,
-    "PCM_24": 3,
-    "PCM_32": 4,
-    "FLOAT": 4,
-    "DOUBLE": 8,
-    "ALAW": 1,
-    "ULAW": 1,
-}
+_SAMPLE_BYTES = {"PCM_U8": 1, "PCM_16": 2, "PCM_24": 3, "PCM_32": 4, "FLOAT": 4, "DOUBLE": 8}
+_SAMPLE_BYTES |= {"ALAW": 1, "ULAW": 1}
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from slu_stream.commands.listen_run import Run
 from slu_stream.commands.listening import Listening, with_listening_options
 from slu_stream.commands.messages import say
 from slu_stream.commands.process import only_our_messages
-from slu_stream.commands.progress import downloads
+from slu_stream.commands.progress import prepare
 from slu_stream.commands.resume import Journal, stamp
 from slu_stream.commands.workers import cluster, processes
 from slu_stream.errors import SluError
@@ -77,9 +77,7 @@ def command(
     ] = None,
     resume: Annotated[
         bool,
-        typer.Option(
-            "--resume", help="Go on with a run to -o that did not end.", rich_help_panel=_MANY_FILES
-        ),
+        typer.Option("--resume", help="Go on with an unfinished run to -o.", rich_help_panel=_MANY_FILES),
     ] = False,
 ) -> None:
     """Turn recordings, or audio on stdin, into frames, one for each turn."""
@@ -123,11 +121,9 @@ def _hear(
     journal, complete = None, False
     has_earlier = output is not None and output.is_file() and output.stat().st_size > 0
     kept = f"{output} is left as it was"
-    if has_earlier:
-        _refuse(run.faults > 0, f"{kept}, as an input is missing")
+    _refuse(has_earlier and run.faults > 0, f"{kept}, as an input is missing")
     if not scheduler:
-        with downloads():
-            run.job.model().prepare()
+        prepare(run.job.model())
     try:
         with only_our_messages(), ExitStack() as stack:
             if scheduler:
@@ -139,9 +135,7 @@ def _hear(
                 journal = Journal(output, _settings(run, local=not scheduler))
             run.hear(recordings, stream, journal, resume)
             _refuse(has_earlier and not run.has_output, f"{kept}, as there is no frame to write")
-            _refuse(
-                has_earlier and run.faults > 0 and not resume, f"{kept}; --resume replaces it with the rest"
-            )
+            _refuse(has_earlier and run.faults > 0 and not resume, f"{kept}; --resume would replace it")
             if run.faults and not (run.has_output or run.heard):
                 raise typer.Exit(1)  # so that no empty output appears
         complete = not (run.faults or run.interrupted)
@@ -168,9 +162,7 @@ def _settings(run: Run, local: bool) -> str:
 def _channel(name: str | None) -> int | None:
     if name is None:
         return None
-    _refuse(
-        not name.isdecimal() and name not in _SIDES, f"--channel: {name!r} is not left, right or a number"
-    )
+    _refuse(not (name.isdecimal() or name in _SIDES), f"--channel: {name!r} is not left, right or a number")
     return _SIDES[name] if name in _SIDES else int(name)
 
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import typer
 
@@ -16,7 +16,7 @@ from slu_stream.commands.listening import Listening, with_listening_options
 from slu_stream.commands.live import LiveView
 from slu_stream.commands.messages import say
 from slu_stream.commands.process import Stop, only_our_messages
-from slu_stream.commands.progress import downloads
+from slu_stream.commands.progress import prepare
 from slu_stream.formats.output import open_output
 from slu_stream.formats.writers import json_line
 from slu_stream.streaming.listener import Listener
@@ -46,8 +46,7 @@ def command(
     context, pauses, model = listening.context(live=True), listening.pauses(), listening.load()
     model.check(context)
     choose(input_devices(), device)  # before a download that would be for nothing
-    with downloads():
-        model.prepare()
+    prepare(model)
     listener = model.listen(RATE, source="mic", context=context, pauses=pauses)
     with (
         only_our_messages(),
@@ -56,40 +55,28 @@ def command(
         closing(Microphone(device)) as microphone,
         LiveView() if is_viewed else nullcontext() as view,
     ):
-        while _follow(microphone, listener, view, stdout, stop, reconnect):
+        while True:
+            label = f"listening to {microphone.device.name}; Ctrl-C stops"
+            if view:
+                view.begin(label, RATE, None)
+            else:
+                say(label)
+            try:
+                for step in steps(listener, _sound(microphone, listener, stop), stop.asked):
+                    if view:
+                        view.show(step)
+                    else:
+                        stdout.write(b"".join(map(json_line, step.events)))
+                return
+            except DeviceGone as error:
+                if not reconnect:
+                    raise
+                say(f"{error}; waiting for it to come back")
             if view:
                 view.begin("waiting for the microphone", RATE, None)
             if not microphone.wait_for_return(stop.asked):
-                break
+                return
             say("the microphone is back")
-
-
-def _follow(
-    microphone: Microphone,
-    listener: Listener,
-    view: LiveView | None,
-    stdout: BinaryIO,
-    stop: Stop,
-    reconnect: bool,
-) -> bool:
-    """Listen until asked to stop, or until the device goes, which gives True."""
-    label = f"listening to {microphone.device.name}; Ctrl-C stops"
-    if view:
-        view.begin(label, RATE, None)
-    else:
-        say(label)
-    try:
-        for step in steps(listener, _sound(microphone, listener, stop), stop.asked):
-            if view:
-                view.show(step)
-            else:
-                stdout.write(b"".join(map(json_line, step.events)))
-    except DeviceGone as error:
-        if not reconnect:
-            raise
-        say(f"{error}; waiting for it to come back")
-        return True
-    return False
 
 
 def _sound(microphone: Microphone, listener: Listener, stop: Stop) -> Iterator[Samples]:

@@ -6,15 +6,27 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from slu_stream.asr import store
+from slu_stream.errors import InputError
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress, ProgressColumn
 
+    from slu_stream.model import Model
+
 
 def downloads() -> AbstractContextManager[None]:
     """Show a bar for a speech model that is downloaded in the block."""
     return store.showing_downloads(_download)
+
+
+def prepare(model: "Model") -> None:
+    """Fetch the speech model and build the graphs, where the cache lacks them."""
+    try:
+        with downloads():
+            model.prepare()
+    except OSError as error:  # a failed write names no file
+        raise InputError(error.filename or store.cache_dir(), None, error.strerror or str(error)) from None
 
 
 def bar(console: "Console", *columns: "ProgressColumn", shown: bool = True) -> "Progress":

@@ -77,6 +77,5 @@ def command(
     )
     running.check(settings)
     model = listening.load()
-    with progress.downloads():
-        model.prepare()
+    progress.prepare(model)
     running.serve(model, settings)

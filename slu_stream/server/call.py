@@ -1,6 +1,6 @@
 """One WebSocket client's audio, and the replies that vosk-server's protocol gives for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -39,13 +39,10 @@ class Call:
 
     def configure(self, config: Config) -> None:
         """A change to how it listens cuts the open turn off, and starts a new source with its own clock."""
-        config = replace(
-            config,
-            phrase_list=config.phrase_list or None,
-            max_alternatives=min(config.max_alternatives, MAX_ALTERNATIVES),
-        )
+        alternatives = min(config.max_alternatives, MAX_ALTERNATIVES)
+        config = replace(config, phrase_list=config.phrase_list or None, max_alternatives=alternatives)
         if config != replace(self.config, words=config.words):
-            self.cut_off()
+            self.end_turn(cut_off=True)
             self._listener = None
         self.config = config
 
@@ -66,17 +63,10 @@ class Call:
         )
         self._gather(self._listener, self._listener.feed(pcm))
 
-    def flush(self) -> None:
-        """The client says that the turn is over."""
-        self._end_turn(Listener.flush)
-
-    def cut_off(self) -> None:
-        """The turn ends here, whether or not the speaker has finished."""
-        self._end_turn(Listener.cut_off)
-
-    def _end_turn(self, end: Callable[[Listener], list[Event]]) -> None:
-        if self._listener:
-            self._gather(self._listener, end(self._listener))
+    def end_turn(self, cut_off: bool = False) -> None:
+        """With `cut_off`, neither the speaker nor the client has ended it."""
+        if listener := self._listener:
+            self._gather(listener, listener.cut_off() if cut_off else listener.flush())
         self._speaking, self._partial = False, None
 
     def _gather(self, listener: Listener, events: list[Event]) -> None:

@@ -105,7 +105,7 @@ class CallShare:
     """One connection's share of the server."""
 
     def __init__(self, capacity: Capacity) -> None:
-        self._capacity = capacity
+        self._capacity, self.settings = capacity, capacity.settings
         self.last_message = self._due = time.monotonic()
         self._timer: asyncio.Timeout | None = None
 
@@ -114,14 +114,14 @@ class CallShare:
         return self._capacity.stopped is not None
 
     def must_end(self, in_turn: bool) -> bool:
-        stopped, grace = self._capacity.stopped, self._capacity.settings.grace
+        stopped, grace = self._capacity.stopped, self.settings.grace
         allowed = grace if in_turn else min(grace, _FIRST_WORD_LAG)
         return stopped is not None and time.monotonic() > stopped + allowed
 
     async def wait(self, client: Awaitable[T]) -> T:
         """Wait for the client to send or to take a message, or raise TimeoutError."""
         try:
-            patience = LAST_WAIT if self.stopping else self._capacity.settings.idle
+            patience = LAST_WAIT if self.stopping else self.settings.idle
             async with asyncio.timeout(patience) as self._timer:
                 return await client
         finally:

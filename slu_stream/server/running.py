@@ -4,8 +4,6 @@ import asyncio
 import logging
 import os
 import signal
-import socket
-from collections.abc import Iterable
 from contextlib import AsyncExitStack
 
 from slu_stream.errors import SluError
@@ -53,7 +51,8 @@ async def _serve(model: Model, settings: Settings) -> None:
                     cause = os.strerror(error.errno) if error.errno else error
                     raise SluError(f"cannot listen on {settings.host} port {port}: {cause}") from None
                 servers.callback(server.close)
-                addresses += _addresses(scheme, server.sockets)
+                for host, bound, *_ in (each.getsockname() for each in server.sockets):
+                    addresses.append(f"{scheme}://{f'[{host}]' if ':' in host else host}:{bound}")
         if settings.wyoming_port is not None and is_public(settings.host):
             log.warning("Wyoming has no authentication: keep its port to a network that you trust")
         log.info(f"serving {model.name} on {' and '.join(addresses)}, for up to {capacity.max_calls} calls")
@@ -62,11 +61,6 @@ async def _serve(model: Model, settings: Settings) -> None:
         log.info("stopping once the open turns are finished")
         while capacity.shares:
             await asyncio.sleep(0.05)
-
-
-def _addresses(scheme: str, sockets: Iterable[socket.socket]) -> list[str]:
-    bound = (each.getsockname()[:2] for each in sockets)
-    return [f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}" for host, port in bound]
 
 
 def _on_signal() -> asyncio.Event:

@@ -34,7 +34,7 @@ async def start(model: Model, capacity: Capacity) -> Server:
             return
         connection.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         with capacity.admit() as share:
-            await _Conversation(model, capacity, connection, share).run()
+            await _Conversation(model, connection, share).run()
 
     return await serve(
         handle,
@@ -72,10 +72,8 @@ def _answer_or_admit(capacity: Capacity, connection: ServerConnection, request: 
 
 
 class _Conversation:
-    def __init__(
-        self, model: Model, capacity: Capacity, connection: ServerConnection, share: CallShare
-    ) -> None:
-        self._settings, self._connection, self._share = capacity.settings, connection, share
+    def __init__(self, model: Model, connection: ServerConnection, share: CallShare) -> None:
+        self._settings, self._connection, self._share = share.settings, connection, share
         self._call = Call(model, self._settings)
         offered = connection.request.headers.get_all("Sec-WebSocket-Protocol") if connection.request else []
         self._is_asterisk = offered == ["ws"]
@@ -84,7 +82,7 @@ class _Conversation:
         with suppress(ConnectionClosed, TimeoutError):
             code, error = await self._converse()
             with suppress(Exception):  # after a fault of ours, the listener may fail again
-                await self._share.work(self._call.cut_off)
+                await self._share.work(partial(self._call.end_turn, cut_off=True))
             async with asyncio.timeout(2 * LAST_WAIT):
                 await self._close(code, error)
         self._connection.transport.abort()
@@ -118,7 +116,7 @@ class _Conversation:
             except TimeoutError:
                 if self._share.stopping or not self._is_asterisk:
                     raise
-            await self._share.work(self._call.cut_off)
+            await self._share.work(partial(self._call.end_turn, cut_off=True))
             if self._call.has_finals:  # it would take any `text` for the answer to its next prompt
                 await self._send({**self._call.reply(), "text": ""})
 
@@ -132,7 +130,7 @@ class _Conversation:
             return "config"
         for command in ("eof", "reset"):
             if message.get(command):
-                await self._share.work(self._call.flush)
+                await self._share.work(self._call.end_turn)
                 await self._send(self._call.reply(final=True))
                 return command
         raise SluError('a text message must be {"config": ...}, {"context": ...}, {"eof": 1} or {"reset": 1}')

@@ -1,6 +1,7 @@
 """The Wyoming protocol: a speech-to-text service and an intent service on one port."""
 
 import asyncio
+from asyncio import StreamReader, StreamWriter
 from contextlib import suppress
 from functools import partial
 from typing import Any, cast
@@ -23,15 +24,13 @@ from slu_stream.server.transcription import Transcription
 
 
 async def start(model: Model, capacity: Capacity) -> asyncio.Server:
-    description = _describe(model)
-
-    async def handle(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def handle(reader: StreamReader, writer: StreamWriter) -> None:
         with suppress(OSError):  # the client has gone, or takes nothing
             if (status := capacity.status()) != "ok":
                 await _close(reader, writer, Error(f"the server is {status}", status))
             else:
                 with capacity.admit() as share:
-                    error = await _Conversation(model, capacity, description, share, reader, writer).run()
+                    error = await _Conversation(model, share, reader, writer).run()
                     await _close(reader, writer, error)
         writer.transport.abort()
 
@@ -40,11 +39,8 @@ async def start(model: Model, capacity: Capacity) -> asyncio.Server:
 
 
 def _describe(model: Model) -> info.Info:
-    about: dict[str, Any] = {
-        "attribution": info.Attribution("slu-stream", ""),
-        "installed": True,
-        "version": None,
-    }
+    maker = info.Attribution("slu-stream", "")
+    about: dict[str, Any] = {"attribution": maker, "installed": True, "version": None}
     program = {"name": "slu-stream", "description": "slu-stream", **about}
     bundle = {"name": model.name, "description": model.name, "languages": [model.language], **about}
     return info.Info(
@@ -53,7 +49,7 @@ def _describe(model: Model) -> info.Info:
     )
 
 
-async def _close(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, error: Error | None) -> None:
+async def _close(reader: StreamReader, writer: StreamWriter, error: Error | None) -> None:
     """Read on until the client closes: closing on unread audio would reset it, and lose our last event."""
     async with asyncio.timeout(LAST_WAIT):
         if error:
@@ -68,7 +64,7 @@ async def _close(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, err
 class _BoundedReader:
     """The library reads as many bytes as a header announces, and takes a bad header for the stream's end."""
 
-    def __init__(self, reader: asyncio.StreamReader) -> None:
+    def __init__(self, reader: StreamReader) -> None:
         self._reader = reader
         self.readline = reader.readline
 
@@ -79,7 +75,7 @@ class _BoundedReader:
 
     async def read_event(self) -> Event | None:
         with suppress(AttributeError, KeyError, TypeError, RecursionError, asyncio.IncompleteReadError):
-            if event := await async_read_event(cast(asyncio.StreamReader, self)):
+            if event := await async_read_event(cast(StreamReader, self)):
                 return Event(event.type, read("data", event.data, dict), event.payload)
         if self._reader.at_eof():
             return None
@@ -87,16 +83,8 @@ class _BoundedReader:
 
 
 class _Conversation:
-    def __init__(
-        self,
-        model: Model,
-        capacity: Capacity,
-        description: info.Info,
-        share: CallShare,
-        reader: asyncio.StreamReader,
-        writer: asyncio.StreamWriter,
-    ) -> None:
-        self._model, self._settings, self._description = model, capacity.settings, description
+    def __init__(self, model: Model, share: CallShare, reader: StreamReader, writer: StreamWriter) -> None:
+        self._model, self._settings = model, share.settings
         self._share, self._reader, self._writer = share, _BoundedReader(reader), writer
         self._transcription: Transcription | None = None
         self._heard: dict[str, Any] = {}  # the last transcript's frame
@@ -145,14 +133,13 @@ class _Conversation:
         elif Recognize.is_type(event.type):
             await self._send(await self._share.work(partial(self._recognize, event.data)))
         elif info.Describe.is_type(event.type):
-            await self._send(self._description)
+            await self._send(_describe(self._model))
         elif Ping.is_type(event.type):
             await self._send(Pong(event.data.get("text")))
 
     async def _begin(self, request: dict[str, Any]) -> Transcription:
-        self._transcription = await self._share.work(
-            partial(Transcription, self._model, self._settings, request)
-        )
+        begin = partial(Transcription, self._model, self._settings, request)
+        self._transcription = await self._share.work(begin)
         return self._transcription
 
     async def _send_transcript(self, transcription: Transcription, frame: Frame) -> None:

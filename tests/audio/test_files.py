@@ -162,6 +162,11 @@ def test_mp3s_that_were_joined_with_their_tags(saved):
     assert len(read_samples(saved(one * 2, "a.mp3"))) == pytest.approx(2 * len(SWEEP), abs=3000)
 
 
+def test_tags_that_are_not_utf_8(saved):
+    tags = b"ID3\3\0\0\0\0\0\x0f" + b"TIT2\0\0\0\5\0\0\3caf\xe9"
+    assert len(read_samples(saved(tags + encoded(SWEEP, "MP3"), "a.mp3"))) >= len(SWEEP)
+
+
 def test_an_inverted_channel_cancels_nothing(saved):
     data = encoded(np.stack([PCM, -PCM], axis=1))
     assert np.array_equal(read_samples(saved(data)), PCM)

@@ -150,6 +150,18 @@ def test_a_full_disk_ends_the_run_and_is_named(archive, run):
     assert (done.returncode, done.stderr) == (1, f"slu-stream: stdout: {cause}")
 
 
+def test_a_cache_without_room_is_named(archive, run, tmp_path):
+    resource = pytest.importorskip("resource")
+    done = run(
+        "listen",
+        archive / "tue",
+        env={**os.environ, "SLU_STREAM_CACHE": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+    )
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 1 and str(tmp_path) in line
+
+
 @pytest.mark.parametrize("library", ["typer", "numpy", "onnxruntime", "vosk"])
 @pytest.mark.parametrize("raised", ["KeyboardInterrupt", "ImportError"])
 def test_ctrl_c_while_a_library_loads_is_quiet(archive, library, raised):
