@@ -1,6 +1,8 @@
 """The verdicts of `test` as a person reads them. The counts come last, to stay in sight."""
 
+import io
 import json
+import sys
 from collections.abc import Sequence
 
 from rich.console import Console
@@ -24,6 +26,8 @@ def show(
     earlier: Sequence[Verdict],
     changes: Sequence[tuple[Verdict, Verdict]],
 ) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack a case's letters
     console = terminal()
     failed = [verdict for verdict in verdicts if not verdict.passed]
     for verdict in sorted(failed, key=lambda verdict: verdict.outcome == "wrong"):
@@ -65,6 +69,6 @@ def _show_case(console: Console, sides: dict[str, Verdict], is_spoken: bool) -> 
 
 
 def _written(request: Request) -> str:
-    slots = request.to_dict()["slots"]
-    values = [f"{name}={json.dumps(slots[name], ensure_ascii=False)}" for name in sorted(slots)]
-    return " ".join(filter(None, [request.intent, *values])) or "nothing"
+    """As in YAML, without quotes: a case's "2" and a frame's 2 are the same."""
+    slots = json.dumps(request.to_dict()["slots"], ensure_ascii=False, sort_keys=True).replace('"', "")
+    return f"{request.intent or ''} {slots}".strip()

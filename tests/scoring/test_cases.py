@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import replace
 from datetime import datetime
 
@@ -173,9 +174,10 @@ def test_spoken_cases_go_through_the_recogniser_with_their_context(run, hotel, a
 
 
 def test_counts_and_failing_cases(run, hotel, write):
-    wrong = DOUBLE | {"slots": {"room": "twin\x1b[2J"}, "kind": "[red]\x1b[2J"}
+    wrong = DOUBLE | {"slots": {"room": "twin é\x1b[2J"}, "kind": "[red]\x1b[2J"}
     cases = write(DOUBLE, wrong, DOUBLE | {"intent": None}, RAIN, RAIN | {"intent": "ask_price"})
-    done = run("test", cases, "-m", hotel)
+    done = run("test", cases, "-m", hotel, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "wanted book_room {room: twin \\xe9" in done.stdout
     assert done.returncode == 1 and "\x1b" not in done.stdout and "[red]" in done.stdout
     assert f"{cases}:2: wrong and ok: I'd like a double room" in done.stdout
     assert f"{cases}:5: refused" in done.stdout and f"{cases}:1" not in done.stdout
