@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from slu_stream.asr.nbest import Candidate, middle
+from slu_stream.frames import Heard
 from slu_stream.languages import tokenise
 
 _PHRASE_BONUS = 3.0  # log likelihood, for each of the caller's phrases in a candidate
@@ -13,6 +14,15 @@ def between(start: float, end: float, candidates: Sequence[Candidate]) -> list[C
     return [
         Candidate(tuple(w for w in words if start <= middle(w) < end), score) for words, score in candidates
     ]
+
+
+def distinct(entries: Iterable[Heard]) -> tuple[Heard, ...]:
+    """Entries with the same words as one, with the first's times. The likeliest comes first."""
+    pooled: dict[tuple[str, ...], Heard] = {}
+    for words, share in entries:
+        first = pooled.get(said := tuple(word.word for word in words), Heard(words, 0.0))
+        pooled[said] = Heard(first.words, first.share + share)
+    return tuple(sorted(pooled.values(), key=lambda entry: -entry.share))
 
 
 def favouring(phrases: Iterable[str], candidates: Sequence[Candidate], lang: str) -> list[Candidate]:

@@ -7,10 +7,11 @@ from itertools import chain
 from slu_stream.asr.nbest import Candidate, shares
 from slu_stream.frames import Frame, Heard, Hypothesis, Word
 from slu_stream.slots import Context
-from slu_stream.streaming.hypotheses import favouring
+from slu_stream.streaming.hypotheses import distinct, favouring
 from slu_stream.understanding.pipeline import Understanding
 
 _MOST_ENTRIES = 20
+_SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing"})
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,17 @@ class Rescorer:
         ]
         return self.choose(sorted(heard, key=lambda entry: -entry.share)[:_MOST_ENTRIES])
 
-    def choose(self, n_best: Sequence[Heard]) -> Frame:
+    def choose(self, entries: Sequence[Heard]) -> Frame:
+        """Sense may outweigh sound between frames that seem misheard, but not against a reason to refuse."""
+        n_best = distinct(entries)
         frames = self._frames(entry.words for entry in n_best)
-        return replace(
-            self.understanding.choose(frames, [share for _, share in n_best]), n_best=tuple(n_best)
-        )
+        weights = [entry.share for entry in n_best]
+        refused = [
+            weight * any(doubt.kind not in _SIGNS_OF_MISHEARING for doubt in frame.doubts)
+            for frame, weight in zip(frames, weights, strict=True)
+        ]
+        chosen = self.understanding.choose(frames, refused if 2 * sum(refused) > sum(weights) else weights)
+        return replace(chosen, n_best=n_best)
 
     def _frames(self, sentences: Iterable[tuple[Word, ...]]) -> list[Frame]:
         hypotheses = [Hypothesis(words, self.id, self.source) for words in sentences]

@@ -137,8 +137,15 @@ def test_rivals_cap_the_confidence_and_stay_with_the_frame(rescorer):
     ]
 
 
-def test_a_request_that_was_hardly_heard_is_not_ok(rescorer):
-    assert rescorer.best(n_best((f"{REQUEST} never mind", 0), (REQUEST, -1))).status != "ok"
+@pytest.mark.parametrize("likelier", [f"{REQUEST} never mind", "what is the weather like today"])
+def test_a_request_that_was_hardly_heard_is_not_ok(rescorer, likelier):
+    frame = rescorer.best(n_best((likelier, 0), (REQUEST, -1)))
+    assert frame.text == likelier and frame.status != "ok"
+
+
+def test_entries_with_the_same_words_pool_their_shares(rescorer):
+    frame = rescorer.best(n_best(("to dallas", 0), ("to denver", -0.1), ("to denver", -0.2)))
+    assert [words[-1].word for words, _ in frame.n_best] == ["denver", "dallas"]
 
 
 def test_an_amended_turn_keeps_the_rivals_of_its_first_part(rescorer):
