@@ -30,6 +30,16 @@ class Slot:
     step: int | None = None  # only `min` and the numbers a multiple of this above it are allowed
     prefer: str | None = None  # "future" or "past"
     part_of: str | None = None  # the name under which it is joined with other parts
+    length: tuple[int, ...] = ()  # the numbers of digits or letters that a value may have
+    pattern: str | None = None  # a regular expression that they must match
+    spelled: bool = False  # a listed value may be said, spelled, or both
+    full: bool = False  # a date's day, month and year must all be said
+    region: str | None = None  # such as "GB", which settles the order of day and month
+
+    @property
+    def is_dictated(self) -> bool:
+        """Whether its values may be read out a symbol at a time."""
+        return self.spelled or self.type in ("digits", "code", "letters")
 
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value != getattr(_PLAIN, key)}
@@ -37,7 +47,7 @@ class Slot:
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> "Slot":
         values = tuple(ListedValue(item["value"], tuple(item["say"])) for item in fields.get("values", ()))
-        return cls(**{**fields, "values": values})
+        return cls(**{**fields, "values": values, "length": tuple(fields.get("length", ()))})
 
 
 _PLAIN = Slot()
@@ -51,6 +61,7 @@ class Context:
     timezone: tzinfo | None = None  # None is the zone of `now`, or else this machine's
     expect: str | None = None  # the slot that was just asked for
     values: Mapping[str, Sequence[str]] = field(default_factory=dict)  # this caller's own slot values
+    intents: Sequence[str] | None = None  # the only ones that this turn may have; None is all
 
     def reference_time(self) -> datetime | None:
         """The moment that relative values are resolved against, in the caller's zone."""

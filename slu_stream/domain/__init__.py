@@ -15,7 +15,8 @@ def read_domain(
 ) -> Corpus:
     """About `size` training sentences: the file's examples as written, then sampled ones.
 
-    Every template, listed value and alias is seen, so a large domain gives more. `language` is for
+    Every template is seen, and up to 6,000 values of a list, so a large domain gives more.
+    `language` is for
     files that do not state one, which otherwise have their Rasa project's, or English.
     """
     from slu_stream.domain.generation import generate  # only this needs hassil, from the train extra

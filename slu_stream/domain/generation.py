@@ -16,8 +16,9 @@ from slu_stream.domain.source import DomainSource
 from slu_stream.domain.speaking import SpokenGrammar
 from slu_stream.domain.templates import Pattern, TemplateParser, pattern_of
 from slu_stream.errors import SluError
-from slu_stream.languages import LANGUAGES
+from slu_stream.languages import LANGUAGES, language_and_region
 from slu_stream.slots import Slot
+from slu_stream.values import DATED
 from slu_stream.wordings import Wording, Wordings
 
 _PER_REFUSAL = 30  # sentences drawn for each template under `refuse`
@@ -43,6 +44,8 @@ def generate(source: DomainSource, seed: int, size: int, language: str | None) -
     refused = [_ParsedWording(None, templates.parse(line), line, is_example=False) for line in source.refused]
     used = {blank for each in written for blank in each.pattern.blanks}
     lists = gather_lists(source, templates.first_use, language)
+    if region := source.language and language_and_region(source.language.text)[1]:
+        lists |= {name: replace(slot, region=region) for name, slot in lists.items() if slot.type in DATED}
     uses = {blank: line for blank, line in templates.first_use.items() if blank in used}
     written += [
         _ParsedWording(e.intent, pattern_of(e.pieces), e.line, is_example=True) for e in source.examples
@@ -124,7 +127,7 @@ def _language(source: DomainSource, asked: str | None) -> str:
         if asked not in (None, *LANGUAGES):
             raise SluError(unknown_name("language", str(asked), LANGUAGES))
         return asked or "en"
-    language = stated.text.lower().replace("_", "-").partition("-")[0]  # en-GB is en
+    language = language_and_region(stated.text)[0]
     if language not in LANGUAGES:
         stated.fail(unknown_name("language", stated.text, LANGUAGES))
     if asked not in (None, language):

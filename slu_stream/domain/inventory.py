@@ -145,6 +145,7 @@ def _merge(slot: Slot, other: Slot, language: str) -> Slot:
         step=math.gcd(*steps, *offsets) if len(steps) == len(typed) else None,
         values=values.listed(),
         open=slot.open or other.open,
+        spelled=slot.spelled or other.spelled,
         multiple=slot.multiple or other.multiple,
         min=None if None in lows else min(low for low in lows if low is not None),
         max=None if None in highs else max(high for high in highs if high is not None),

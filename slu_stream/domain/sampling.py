@@ -7,9 +7,13 @@ from typing import Generic, TypeVar
 from slu_stream import values
 from slu_stream.domain.markup import FilledSlot, MarkedSentence
 from slu_stream.domain.templates import Pattern, SlotReference
+from slu_stream.languages import language
 from slu_stream.slots import Slot
+from slu_stream.values.dictation import dictate, letters_of
 
 _LISTED_SHARE = 0.25  # of the values of a slot that has a type as well
+_SPELLED_SHARE, _SAID_TOO = 0.4, 0.25
+_MOST_UNSEEN = 6000  # of a longer list, a sample teaches as much
 
 T = TypeVar("T")
 
@@ -18,7 +22,7 @@ class _Deck(Generic[T]):
     def __init__(self, cards: Sequence[T], rng: Random) -> None:
         self._cards, self._rng = cards, rng
         self._left: list[T] = []
-        self.unseen = len(cards)
+        self.unseen = min(len(cards), _MOST_UNSEEN)
 
     def draw(self) -> T:
         self._left = self._left or self._rng.sample(self._cards, len(self._cards))
@@ -91,7 +95,11 @@ class Sampler:
             self._sayings[blank] = _Deck(spoken or ways, self._rng)
         if slot.type and (not slot.values or self._rng.random() > _LISTED_SHARE):
             return FilledSlot(blank.slot, " ".join(values.say(slot, self._language, self._rng)))
-        return FilledSlot(blank.slot, *self._sayings[blank].draw())
+        text, value = self._sayings[blank].draw()
+        if slot.spelled and self._rng.random() < _SPELLED_SHARE and (letters := letters_of(value)):
+            spelling = " ".join(dictate(letters, language(self._language), self._rng))
+            text = f"{text} {spelling}" if self._rng.random() < _SAID_TOO else spelling
+        return FilledSlot(blank.slot, text, value)
 
 
 def _weight(patterns: Sequence[Pattern]) -> float:

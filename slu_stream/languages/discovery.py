@@ -10,6 +10,15 @@ from slu_stream.languages.schema import Language
 LANGUAGES = tuple(sorted(file.parent.name for file in Path(__file__).parent.glob("*/__init__.py")))
 
 
+def language_and_region(tag: str) -> tuple[str, str | None]:
+    """
+    >>> language_and_region("en_gb"), language_and_region("fr")
+    (('en', 'GB'), ('fr', None))
+    """
+    code, *rest = tag.replace("_", "-").split("-")
+    return code.lower(), next((part.upper() for part in rest if len(part) == 2), None)
+
+
 @cache
 def language(code: str) -> Language:
     if code not in LANGUAGES:

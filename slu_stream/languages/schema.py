@@ -42,7 +42,8 @@ class ValueWords(NamedTuple):
     sounds: tuple[tuple[str, str], ...]  # patterns of spelling, and the sound of each
     written_number: str  # a pattern whose groups are the whole part and the decimals
     ordinal_endings: str
-    month_first: bool  # 3/9 may be the ninth of March
+    month_first: frozenset[str]  # regions where 3/9 is the ninth of March
+    either_order: frozenset[str]  # and those where it may be
     next_skips: bool  # "next Friday" is usually the one of next week, even when one comes sooner
     adjectives_follow: bool  # "vendredi prochain"
     twenties: bool  # sixty and eighty take the teens: "soixante-douze"

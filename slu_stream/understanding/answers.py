@@ -14,7 +14,7 @@ from slu_stream.understanding.outline import padding, scan
 from slu_stream.understanding.resolver import Resolved, Resolver
 from slu_stream.values import parse
 
-_LONGEST_ANSWER = 40  # tokens
+_LONGEST_ANSWER = 80  # tokens
 _LONGEST_NAME = 3  # tokens that an open slot takes on trust
 _SURE, _MAYBE_ELSEWHERE, _ON_TRUST = 1.0, 0.6, 0.5  # a rule's confidence in its own match
 _OWN_REQUEST = 0.9
@@ -66,7 +66,11 @@ def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Re
         skipped[cue.start : cue.end] = [True] * (cue.end - cue.start)
     mentions, position = [], 0
     while position < len(tokens):
-        stretch = _longest_value(tokens, position, lang, read)
+        stretch = (
+            None
+            if _ends_lead_in(slot, tokens, position, lang)
+            else _longest_value(tokens, position, lang, read)
+        )
         if stretch:
             is_open = _may_point_elsewhere(slot, tokens[: stretch[0]], tokens[position : stretch[1]], lang)
             mentions.append(Mention(name, *stretch, _MAYBE_ELSEWHERE if is_open else _SURE))
@@ -79,6 +83,13 @@ def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Re
     gaps = [tokens[one.end : other.start] for one, other in pairwise(mentions)]
     is_sentence = not found_cues and any(gap and gap[0] in cues.prepositions for gap in gaps)
     return [] if is_sentence else mentions  # "from boston to denver"
+
+
+def _ends_lead_in(slot: Slot, tokens: list[str], at: int, lang: str) -> bool:
+    """The "be" of "that would be W O O D" is no letter."""
+    answering = language(lang).cues.answering
+    is_word = tokens[at] in language(lang).values.names["letter_words"].split("|")
+    return slot.is_dictated and is_word and at > 0 and answering.issuperset(tokens[at - 1 : at + 1])
 
 
 def _may_point_elsewhere(slot: Slot, before: list[str], said: list[str], lang: str) -> bool:

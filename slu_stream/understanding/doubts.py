@@ -13,6 +13,7 @@ UNHEARD = Doubt("unheard_word", None, "the recogniser marked a word that it coul
 _ALIKE = 0.75  # the share of an intent's slots that another has, to be like it where there are no domains
 _FAULTS = {
     "invalid_value": "names a value that cannot exist, or that the slot does not allow",
+    "incomplete_value": "is only the beginning of a value",
     "unknown_value": "is no value of the slot",
     "ambiguous_value": "has several readings, and nothing favours one",
 }

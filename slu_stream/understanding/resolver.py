@@ -10,6 +10,7 @@ from slu_stream.asr.graph import listed_phrases
 from slu_stream.languages import tokenise
 from slu_stream.slots import ListedValue, Slot
 from slu_stream.values import Listing, Resolution, check_type, resolve
+from slu_stream.values.shapes import ALPHABETS
 
 _UNDECLARED = Slot(open=True, multiple=True)
 _CACHE_SIZE = 20_000
@@ -57,14 +58,17 @@ class Resolver:
                 # Without a clock, a user's type cannot show that it would have used one.
                 is_timeless = not found.dated and (now is not None or found.value is not None)
                 self._remember((name, text) if is_timeless else key, found)
-        return self._with_callers(found, text, extra) if extra else found
+        return self._with_callers(name, found, text, extra) if extra else found
 
     def slot(self, name: str) -> Slot:
         return self.slots.get(name, _UNDECLARED)
 
     def expects(self, name: str, tokens: Sequence[str]) -> bool:
         """Whether the slot has a type, or lists just these tokens."""
-        return bool(self.slots[name].type) or " ".join(tokens) in self._phrases(name)
+        slot, text = self.slots[name], " ".join(tokens)
+        if slot.spelled and self._spelled(slot, text):
+            return True
+        return bool(slot.type) or text in self._phrases(name)
 
     def listing(self, name: str) -> Listing:
         if name not in self._listings:
@@ -84,14 +88,22 @@ class Resolver:
             self._known.clear()
         self._known[key] = found
 
-    def _with_callers(self, found: Resolved, text: str, extra: Sequence[str]) -> Resolved:
-        listing, tokens = callers_listing(extra, self._lang), tokenise(text, self._lang)
+    def _with_callers(self, name: str, found: Resolved, text: str, extra: Sequence[str]) -> Resolved:
+        listing, tokens, slot = (
+            callers_listing(extra, self._lang),
+            tokenise(text, self._lang),
+            self.slot(name),
+        )
+        if slot.spelled and (spelled := self._spelled(slot, text, listing, self.listing(name))):
+            return spelled
         value = listing.match(tokens) or (None if found.recognised else listing.sounds_like(tokens))
         return found if value is None else Resolved(value)
 
     def _work_out(self, name: str, text: str, now: datetime | None) -> Resolved:
         slot, tokens = self.slot(name), tokenise(text, self._lang)
         listing = self.listing(name)
+        if slot.spelled and (spelled := self._spelled(slot, text, listing)):
+            return spelled
         if slot.values and (value := listing.match(tokens)) is not None:
             return self._listed(slot, value, now)
         if slot.type and (found := _typed(resolve(slot, text, self._lang, now))).recognised:
@@ -102,6 +114,17 @@ class Resolver:
             return self._listed(slot, value, now)
         return Resolved(fault="unknown_value", recognised=False)
 
+    def _spelled(self, slot: Slot, text: str, *listings: Listing) -> Resolved | None:
+        """Letters mean just what they spell, never a listed name that is nearly the same."""
+        words = [word.lower() for word in resolve(Slot("letters"), text, self._lang).readings]
+        if not words or (len(text.split()) == 1 and "-" not in text and "." not in text):
+            return None
+        matches = (listing.exactly([word]) for word in words for listing in listings)
+        names = tuple(dict.fromkeys(filter(None, matches))) or (tuple(words) if slot.open else ())
+        if len(names) > 1:
+            return Resolved(names[0], names, "ambiguous_value")
+        return Resolved(names[0]) if names else Resolved(fault="unknown_value")
+
     def _listed(self, slot: Slot, value: str, now: datetime | None) -> Resolved:
         """A listed value takes the slot's type where it can: `{value: 2, say: [a pair]}` is a number."""
         found = _typed(resolve(slot, value, self._lang, now)) if slot.type else None
@@ -111,16 +134,21 @@ class Resolver:
 
 def _is_toss_up(slot: Slot, text: str, found: Resolved) -> bool:
     """Whether nothing favours one reading: "9/3/2027", or a price of "twelve fifty"."""
-    if not found.readings or slot.type in ("time", "code"):
+    if not found.readings or slot.type in ("time", *ALPHABETS):
         return False
-    return slot.type in ("money", "digits") or _NUMERIC_DATE.search(text) is not None
+    return slot.type == "money" or _NUMERIC_DATE.search(text) is not None
 
 
 def _typed(found: Resolution) -> Resolved:
+    faults = {
+        "incomplete_value": found.incomplete,
+        "invalid_value": found.impossible,
+        "ambiguous_value": found.toss_up,
+    }
     return Resolved(
         found.value,
         found.readings if len(found.readings) > 1 else (),
-        "invalid_value" if found.impossible else None,
+        next((kind for kind, applies in faults.items() if applies), None),
         found.dated,
         bool(found.readings) or found.impossible or found.dated,
     )

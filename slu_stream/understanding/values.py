@@ -10,7 +10,9 @@ from slu_stream.understanding.analysis import Fill, Utterance
 from slu_stream.understanding.answers import bare_answer
 from slu_stream.understanding.outline import triggers
 from slu_stream.understanding.resolver import Resolved, Resolver
+from slu_stream.values.corrections import last_repair
 from slu_stream.values.gloss import starts_misheard
+from slu_stream.values.written import plain
 
 _MUTABLE = (dict, list)
 
@@ -20,6 +22,7 @@ def resolved(utterance: Utterance, prediction: Prediction, resolver: Resolver) -
     mentions: Iterable[tuple[int, Mention]] = enumerate(prediction.mentions)
     has_cue = not prediction.literal and not triggers(utterance.lang).isdisjoint(utterance.tokens)
     if has_cue:
+        mentions = _mended(utterance, mentions, resolver)
         mentions = [(at, part) for at, each in mentions for part in _split_at_cues(utterance, each, resolver)]
     fills = [_fill(utterance, index, mention, resolver) for index, mention in mentions]
     for fill in () if prediction.literal else fills:
@@ -47,15 +50,47 @@ def _fill(utterance: Utterance, index: int, mention: Mention, resolver: Resolver
     return Fill(name, resolver.slot(name), text, span, start, end, (index,), value, readings, fault, dated)
 
 
+def _mended(
+    utterance: Utterance, mentions: Iterable[tuple[int, Mention]], resolver: Resolver
+) -> list[tuple[int, Mention]]:
+    """The two sides of a correction in mid-number are one mention."""
+    joined: list[tuple[int, Mention]] = []
+    for index, mention in mentions:
+        if (
+            joined
+            and resolver.slot(mention.name).is_dictated
+            and (last := joined[-1][1]).name == mention.name
+        ):
+            text = " ".join(utterance.tokens[last.start : mention.end])
+            has_cue = not triggers(utterance.lang).isdisjoint(utterance.tokens[last.end : mention.start])
+            if has_cue and resolver.resolve(mention.name, text, None).recognised:
+                index, mention = joined.pop()[0], last._replace(end=mention.end)
+        joined.append((index, mention))
+    return joined
+
+
 def _split_at_cues(utterance: Utterance, mention: Mention, resolver: Resolver) -> Sequence[Mention]:
     """The values in a mention that the tagger stretched over a whole repair, such as "boston no denver"."""
     name, start, end, confidence = mention
     if triggers(utterance.lang).isdisjoint(utterance.tokens[start + 1 : end - 1]):
         return [mention]
+    if resolver.slot(name).is_dictated and (parts := _said_again(utterance, mention, resolver)):
+        return parts
     parts = bare_answer(name, utterance.tokens[start:end], utterance, resolver)
     if len(parts) < 2:
         return [mention]
     return [Mention(name, start + part.start, start + part.end, confidence) for part in parts]
+
+
+def _said_again(utterance: Utterance, mention: Mention, resolver: Resolver) -> list[Mention]:
+    """Both tries, where the speaker started over, so that the first is withdrawn."""
+    tokens = utterance.tokens[mention.start : mention.end]
+    if not (cue := last_repair([plain(token) for token in tokens], language(utterance.lang))):
+        return []
+    own = utterance.values.get(mention.name)
+    whole, last = (resolver.resolve(mention.name, " ".join(tokens[at:]), None, own) for at in (0, cue[1]))
+    tries = [mention._replace(end=mention.start + cue[0]), mention._replace(start=mention.start + cue[1])]
+    return tries if whole == last and whole.value is not None else []
 
 
 def _take_own_negation(utterance: Utterance, fill: Fill, resolver: Resolver) -> None:

@@ -10,21 +10,37 @@ class NoClockError(Exception):
     """The words are relative, and nobody said when they were spoken."""
 
 
+class IncompleteError(Exception):
+    """The words leave out a part that has to be said."""
+
+
 @dataclass(slots=True)
 class Clock:
     """Hands out the time, and remembers whether a rule asked for it."""
 
     moment: datetime | None
     prefer: str | None = None
+    region: str | None = None  # the speaker's, such as "GB"
+    full: bool = False  # nothing may be left to the clock but the century
     used: bool = False
     _near: tuple[date, int] | None = None
 
     @property
     def now(self) -> datetime:
+        if self.full:
+            raise IncompleteError
         self.used = True
         if self.moment is None:
             raise NoClockError
         return self.moment
+
+    @property
+    def latest_year(self) -> int:
+        """Two digits name the nearest such year up to this one. Undated speech is no later than today."""
+        if self.moment is None and self.prefer != "past":
+            raise NoClockError
+        self.used = True
+        return (self.moment or datetime.now()).year + (0 if self.prefer == "past" else 20)
 
     @property
     def today(self) -> date:

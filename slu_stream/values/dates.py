@@ -55,7 +55,7 @@ _IDLE = re.compile(  # words that matter only in some places
     rf"|\bduring (?!\d+ (?:{UNIT}))"  # "pendant trois jours à partir de lundi"
     r"|\bof (?![DW]|\d\d?\b(?! \d))"  # "the week of monday", "la semaine du 20"
 )
-_DAY_AND_THOUSANDS = re.compile(r"(M\d+) ([23])(2\d{3})\b")  # "may twenty | two thousand ten"
+DAY_AND_THOUSANDS = re.compile(r"(M\d+|^(?:0 )?\d\d?) ([23])(2\d{3})\b")  # "may twenty | two thousand ten"
 _LONGEST_SEARCH = 96  # months: far enough to meet a leap day, or a Friday the 31st
 
 
@@ -68,7 +68,7 @@ def date_gloss(tokens: list[str], language: Language) -> str:
     said = _IDLE.sub(
         "", said.replace("of month M", "M").replace("of month", "this month")
     )  # "le douze du mois"
-    return _DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if "M" in said else said
+    return DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if "M" in said else said
 
 
 def day(tokens: list[str], language: Language, clock: Clock) -> list[str]:
@@ -104,8 +104,16 @@ def year_of(said: str, clock: Clock) -> int:
     number = int(said.replace(" ", ""))
     if number >= 100:
         return number
-    latest = clock.today.year + (0 if clock.prefer == "past" else 20)  # two digits name the nearest such year
-    return latest - (latest - number) % 100
+    return clock.latest_year - (clock.latest_year - number) % 100
+
+
+def day_in(year: str, month: int, number: int, clock: Clock) -> date:
+    """Where the past is preferred, two digits never name a day that is still to come."""
+    found = date(year_of(year, clock), month, number)
+    is_short = re.fullmatch(r"\d ?\d", year) is not None
+    if is_short and clock.prefer == "past" and clock.moment and found > clock.moment.date():
+        return found.replace(year=found.year - 100)
+    return found
 
 
 def shifted(start: date, count: int, unit: str) -> date:
@@ -222,7 +230,7 @@ def _on_calendar(fields: dict[str, str | None], weekday: int | None, clock: Cloc
     if fields.get("relative"):
         return month_start(clock.today, STEPS[shift]).replace(day=number)
     if said_year:
-        return date(year_of(said_year, clock), named, number)
+        return day_in(said_year, named, number, clock)
     start, direction = _origin(shift, clock)
     for step in range(_LONGEST_SEARCH + 1):
         if named and (start.month - 1 + step * direction) % 12 + 1 != named:
@@ -260,12 +268,20 @@ def _numeric(match: re.Match[str], language: Language, clock: Clock) -> list[dat
     first, second, third = match.groups()
     if len(first) == 4:
         return [date(int(first), int(second), int(third))] if third else []
-    orders = [(first, second), (second, first)] if language.values.month_first else [(first, second)]
-    possible = [order for order in dict.fromkeys(orders) if 0 < int(order[1]) <= 12]
-    if not possible:
-        raise ValueError("no such month")
     found = [
-        _on_calendar({"day": number, "month": named, "year": third}, None, clock)
-        for number, named in possible
+        _on_calendar({"day": str(number), "month": str(named), "year": third}, None, clock)
+        for number, named in in_order(int(first), int(second), language, clock)
     ]
     return list(dict.fromkeys(found))
+
+
+def in_order(first: int, second: int, language: Language, clock: Clock) -> list[tuple[int, int]]:
+    """Each day and month that two numbers may be. A region settles it where both orders make a date."""
+    regions = language.values.month_first
+    orders = [(first, second), (second, first)] if regions else [(first, second)]
+    possible = [order for order in dict.fromkeys(orders) if 0 < order[1] <= 12]
+    if not possible:
+        raise ValueError("no such month")
+    if clock.region in regions:
+        return possible[-1:]
+    return possible[:1] if clock.region not in (None, *language.values.either_order) else possible

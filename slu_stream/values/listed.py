@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from slu_stream.languages import Language, language, readings, tokenise
 from slu_stream.slots import ListedValue
 from slu_stream.values.gloss import gloss
+from slu_stream.values.sounds import sound_of
 from slu_stream.values.written import unaccented
 
 _SHORTEST_SOUND = 3  # letters; anything shorter sounds like too much else
@@ -23,14 +24,6 @@ def _exact(tokens: Sequence[str]) -> str:
 @lru_cache(maxsize=1 << 14)
 def _stem(token: str, language: Language) -> str:
     return language.spoken.stem(token)
-
-
-@lru_cache(maxsize=1 << 14)
-def _sound(token: str, language: Language) -> str:
-    sound = _exact([token])
-    for spelling, replacement in language.values.sounds:
-        sound = re.sub(spelling, replacement, sound)
-    return sound
 
 
 class Listing:
@@ -89,7 +82,7 @@ class Listing:
         return found.pop() if len(found) == 1 else None
 
     def _sound(self, tokens: Sequence[str]) -> str:
-        return "".join([_sound(token, self._language) for token in tokens])
+        return sound_of(tokens, self._language)
 
     @cached_property
     def _phrases(self) -> list[tuple[list[str], str]]:

@@ -6,12 +6,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from slu_stream.errors import SluError
-from slu_stream.languages import Language, language, tokenise
+from slu_stream.languages import Language, language, language_and_region, tokenise
 from slu_stream.slots import Slot
-from slu_stream.values import codes, dates, numbers, ranges, times, unions
+from slu_stream.values import codes, dates, numbers, numeric_dates, ranges, times, unions
 from slu_stream.values.bounds import leading_bound
-from slu_stream.values.clock import Clock, NoClockError
+from slu_stream.values.clock import Clock, IncompleteError, NoClockError
+from slu_stream.values.corrections import TossUp
 from slu_stream.values.saying import say_form
+from slu_stream.values.shapes import ALPHABETS, Shape
 from slu_stream.values.written import split
 
 MAX_CHARACTERS = 400
@@ -25,9 +27,7 @@ Say = Callable[[Slot, str, Random], str | Sequence[str]]
 _RULES: dict[str, unions.Rule] = {
     "number": numbers.number,
     "ordinal": numbers.ordinal,
-    "digits": codes.digits,
-    "code": codes.code,
-    "date": dates.day,
+    "date": numeric_dates.any_day,
     "time": times.time,
     "duration": times.duration,
     "range": ranges.span,
@@ -42,7 +42,7 @@ _RULES: dict[str, unions.Rule] = {
     "date_or_range": unions.date_or_range,
     "when": unions.when,
 }
-_DATED = frozenset({"date", "range", *unions.MEMBERS})
+DATED = frozenset({"date", "range", *unions.MEMBERS})
 _REGISTERED: dict[str, tuple[Parse, Say | None]] = {}
 _SAY_ATTEMPTS = 500
 
@@ -51,6 +51,8 @@ class Resolution(NamedTuple):
     readings: tuple[Any, ...] = ()  # the possible values, likeliest first
     impossible: bool = False  # the words are of the type, but name no value that exists or is allowed
     dated: bool = False  # the result depends on `now`
+    incomplete: bool = False  # it is impossible only because the words stop short
+    toss_up: bool = False  # nothing favours one of its readings
 
     @property
     def value(self) -> Any:
@@ -59,11 +61,11 @@ class Resolution(NamedTuple):
 
 def types() -> list[str]:
     """The names that a slot's `type` may have."""
-    return [*_RULES, *_REGISTERED]
+    return [*_RULES, *ALPHABETS, *_REGISTERED]
 
 
 def check_type(name: str) -> None:
-    if name not in _RULES and name not in _REGISTERED:
+    if name not in _RULES and name not in ALPHABETS and name not in _REGISTERED:
         raise SluError(
             f"unknown slot type {name!r}; add it with slu_stream.values.register, "
             f"or choose from {', '.join(types())}"
@@ -72,7 +74,7 @@ def check_type(name: str) -> None:
 
 def register(name: str, parse: Parse, say: Say | None = None) -> None:
     """Add a type. Without `say`, its slots are trained and heard from listed values and examples alone."""
-    if name in _RULES:
+    if name in _RULES or name in ALPHABETS:
         raise SluError(f"{name!r} is a built-in slot type; register yours under another name")
     _REGISTERED[name] = (parse, say)
 
@@ -81,32 +83,50 @@ def resolve(slot: Slot, text: str, lang: str = "en", now: datetime | None = None
     """Every reading of some text as the slot's type, within the slot's range. Listed values play no part."""
     name = slot.type or ""
     check_type(name)
+    if name in ALPHABETS:
+        return _symbols(name, Shape.of(slot), text, language(lang))
     if name in _REGISTERED:
         value = _REGISTERED[name][0](text, lang, now)
         readings: Sequence[Any] = () if value is None else (value,)
         dated = now is not None and _REGISTERED[name][0](text, lang, None) != value
     else:
-        clock = Clock(now, slot.prefer)
+        clock = Clock(now, slot.prefer, slot.region, slot.full)
         try:
             readings = _read(name, text, language(lang), clock)
         except NoClockError:
             return Resolution(dated=True)
+        except IncompleteError:
+            return Resolution(impossible=True, incomplete=True)
         except (ValueError, OverflowError):
             return Resolution(impossible=True, dated=clock.used)
         dated = clock.used
     allowed = tuple([reading for reading in readings if _in_range(reading, slot)])
-    return Resolution(allowed, bool(readings) and not allowed, dated)
+    return Resolution(allowed, bool(readings) and not allowed, dated, toss_up=_is_toss_up(readings, allowed))
+
+
+def _symbols(name: str, shape: Shape | None, text: str, words: Language) -> Resolution:
+    if len(text) > MAX_CHARACTERS:
+        return Resolution()
+    readings = codes.read(
+        name, split(text if name == "digits" else codes.spell_out(text), words), words, shape
+    )
+    allowed = tuple(filter(shape.fits, readings) if shape else readings)
+    if shape and readings and not allowed:
+        return Resolution(impossible=True, incomplete=any(map(shape.may_grow, readings)))
+    return Resolution(allowed, toss_up=_is_toss_up(readings, allowed))
+
+
+def _is_toss_up(readings: Sequence[Any], allowed: Sequence[Any]) -> bool:
+    return isinstance(readings, TossUp) and len(allowed) > 1
 
 
 def _read(name: str, text: str, words: Language, clock: Clock) -> Sequence[Any]:
     if len(text) > MAX_CHARACTERS:
         return ()
-    if name == "code":
-        text = codes.spell_out(text)
-    elif name in _DATED and ("-" in text or "–" in text):
+    if name in DATED and ("-" in text or "–" in text):
         text = ranges.part_names(text, words)
     tokens = split(text, words)
-    if name in _DATED and leading_bound(tokens, words)[0] == "since":
+    if name in DATED and leading_bound(tokens, words)[0] == "since":
         clock.prefer = "past"
     return _RULES[name](tokens, words, clock)
 
@@ -131,6 +151,8 @@ def parse(
 
     >>> parse("date", "next friday", now=datetime(2027, 1, 2))
     '2027-01-08'
+    >>> parse("date", "six three sixty eight", "en-GB", datetime(2027, 1, 2))
+    '1968-03-06'
     >>> parse("time", "midi moins le quart", "fr")
     '11:45'
     >>> parse("date", "february thirtieth", now=datetime(2027, 1, 2)) is None
@@ -138,7 +160,8 @@ def parse(
     """
     if prefer not in (None, "future", "past"):
         raise SluError(f"prefer must be 'future' or 'past', not {prefer!r}")
-    return resolve(Slot(type, prefer=prefer), text, lang, now).value
+    code, region = language_and_region(lang)
+    return resolve(Slot(type, prefer=prefer, region=region), text, code, now).value
 
 
 def say(slot: Slot, lang: str, rng: Random) -> list[str]:

@@ -12,6 +12,8 @@ from slu_stream.errors import SluError
 from slu_stream.languages import Language, readings
 from slu_stream.languages.numerals import spell
 from slu_stream.slots import Slot
+from slu_stream.values.dictation import dictate, made_up_name
+from slu_stream.values.shapes import Shape
 
 SAID_AT = datetime(2026, 1, 1, 9)
 """Forms such as "Friday the third of May" name the right weekday for the year that starts here."""
@@ -29,6 +31,10 @@ def _forms(language: Language, kind: str) -> tuple[list[str], list[int]]:
 
 
 def say_form(kind: str, slot: Slot, language: Language, rng: Random) -> list[str]:
+    if (shape := Shape.of(slot)) or kind == "letters":
+        return dictate(shape.sample(rng) if shape else made_up_name(rng), language, rng)
+    if slot.full:
+        kind = "full_date"
     looks_back = kind == "date" and slot.prefer == "past" and rng.random() < 0.4
     is_part = kind == "number" and slot.min is None and slot.max is None and rng.random() < 0.02
     forms, weights = _forms(language, "past_date" if looks_back else "fraction" if is_part else kind)
@@ -66,6 +72,22 @@ class _Blanks:
 
     def day(self, number: int) -> str:
         return self.language.values.names["first_day"] if number == 1 else self.spell(number)
+
+    def padded(self, number: int) -> str:
+        return f"{self.rng.choice((self.spell(0), *self.names('oh')))} {self.spell(number)}"
+
+    def short_year(self) -> str:
+        year = _year(self) % 100
+        return self.padded(year) if year < 10 else self.spell(year)
+
+    def day_and_month(self) -> str:
+        """As numbers, in the order of the slot's region."""
+        regions, region, pads = self.language.values.month_first, self.slot.region, self.rng.random() < 0.3
+        said = [
+            self.padded(n) if pads and n < 10 else self.spell(n) for n in (self.date.day, self.date.month)
+        ]
+        month_first = region in regions if region else regions and self.rng.random() < 0.5
+        return " ".join(said[::-1] if month_first else said)
 
     def bounds(self) -> tuple[float, float]:
         usual_low, usual_high = _USUAL_RANGES[self.kind]
@@ -155,6 +177,8 @@ _FILLERS: dict[str, Callable[[_Blanks], str]] = {
     "amount": _Blanks.amount,
     "minute": _Blanks.minute,
     "digits": _Blanks.digits,
+    "short_year": _Blanks.short_year,
+    "day_and_month": _Blanks.day_and_month,
     "pairs": _Blanks.pairs,
     "digits_oh": lambda b: b.digits(b.language.values.names["oh"]),
     "code": lambda b: b.code(list(string.ascii_lowercase)),

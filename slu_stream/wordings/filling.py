@@ -10,7 +10,7 @@ from slu_stream.values import SAID_AT, Listing, resolve
 from slu_stream.values.written import plain
 from slu_stream.wordings.grammar import Blank
 
-LONGEST_VALUE = 30  # tokens, unless a listed value has more
+LONGEST_VALUE = 40  # tokens, unless a listed value has more
 
 ValueOf = Callable[[str, Sequence[str]], str | None]
 """(slot, tokens) to the listed value that is said with just these tokens, or None."""
@@ -29,6 +29,9 @@ def fills(
             return None
         tokens = (*tokens[:-1], tokens[-1].removesuffix(blank.suffix))
     value = value_of(blank.slot, tokens)
+    if value is None and blank.rules.spelled:
+        spellings = resolve(Slot("letters"), " ".join(tokens), lang).readings
+        value = value_of(blank.slot, [spellings[0].lower()]) if len(spellings) == 1 else None
     if (
         (value is not None and value not in blank.barred)
         or (blank.shown and " ".join(tokens) in blank.shown)

@@ -258,7 +258,7 @@ def test_a_slot_may_prefer_the_past(text, value):
 
 def test_without_a_clock_only_absolute_values_resolve():
     assert parse("date", "3 may 2020") == "2020-05-03"
-    assert resolve(Slot("date"), "tomorrow") == ((), False, True)
+    assert resolve(Slot("date"), "tomorrow")[:3] == ((), False, True)
     assert resolve(Slot("date"), "february thirtieth") == ((), True, False)
 
 

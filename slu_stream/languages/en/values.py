@@ -62,6 +62,21 @@ _PERIODS = {
     "noon": "noon|noonish|midday|mid day|noontime|noon time", "midnight": "midnight|mid night",
 }  # fmt: skip
 _DIGITS = {"double": "double", "triple": "triple|treble", "": "-|dash|hyphen|number|code|is|my|then"}
+_CODE = {
+    **_DIGITS,
+    **{f"={chr(65 + at)}": f"{chr(97 + at)}|{names}" for at, names in enumerate(_ALPHABET.split(", "))},
+    "oh": "oh",
+    "as": "as in|for|like",
+    "": _DIGITS[""] + "|capital|letter|spelled|spelt",
+}
+_EXAMPLES = (
+    "apple|adam|alpha, boy|bob|bravo|baker, cat|charlie|charles, dog|david|delta, edward|echo|elephant|egg, "
+    "frank|fox|freddie, george|girl|golf, henry|harry|hotel|house, india|ice|igloo|ida, john|jack|juliet, "
+    "king|kite|kilo, larry|lion|london|love|lima, mary|michael|mike|mother, nancy|november|nick, "
+    "oscar|orange|ocean, peter|paul|papa, queen|quebec, robert|roger|romeo|rabbit, sam|sugar|sierra, "
+    "tom|thomas|tango|tiger, uncle|umbrella|uniform, victor|victory|violet, william|water|whiskey, "
+    "x ray|xylophone, yellow|yankee|young, zebra|zulu|zoo"
+)
 _HOLIDAYS = {  # where countries differ, those of the United States
     "H1:1": "new year|new year day|new years day", "H12:31": "new year eve|new years eve",
     "H1:3:0": "martin luther king day|martin luther king junior day|m l k day", "H2:2": "groundhog day",
@@ -96,12 +111,11 @@ _TOPICS = {
     },
     "ordinal": {"": "number|floor|place|position|option|item|row"},
     "digits": {**_DIGITS, "+": "plus", "?": "a|an|for"},
-    "code": {
-        **_DIGITS,
-        **{f"={chr(65 + at)}": f"{chr(97 + at)}|{names}" for at, names in enumerate(_ALPHABET.split(", "))},
-        "oh": "oh",
-        "as": "as in|for|like",
-        "": _DIGITS[""] + "|capital|letter|spelled|spelt",
+    "code": _CODE,
+    "letters": {
+        **_CODE,
+        "double": "double|two",
+        "": _CODE[""] + "|that|which is|apostrophe|space|new word|next word|lower case|small",
     },
     "percent": {**_SIGN, **_FRACTIONS, "%": "%|percent|per cent", "~digit": "to", "": "by"},
     "money": {
@@ -171,7 +185,7 @@ _TOPICS = {
         **{f"1 {unit}": f"a {unit}" for unit in ("day", "week", "fortnight", "month", "year")},
         **_HOLIDAYS,
         "": "morning|afternoon|evening|night|in the morning|in the afternoon|in the evening|by|until|till|"
-        "since|during|whole|entire|all|a|-",
+        "since|during|whole|entire|all|a|-|slash|stroke|dash",
     },
 }  # fmt: skip
 
@@ -218,6 +232,10 @@ _FORMS = {
              "in {few} days": 2, "in {few} weeks": 1, "in a week": 1, "yesterday": 1, "christmas eve": 1,
              "next week on {weekday}": 2, "this coming {weekday}": 1, "the end of the month": 1,
              "{holiday}": 2},
+    "full_date": {"{month} {nth} {year}": 10, "{month} {day} {year}": 2, "the {nth} of {month} {year}": 4,
+                  "{month} the {nth} {year}": 1, "{nth} of {month} {year}": 1, "{day} {month} {year}": 1,
+                  "{month} {nth} {short_year}": 2, "{day_and_month} {short_year}": 7,
+                  "{day_and_month} {year}": 4},
     "past_date": {"yesterday": 6, "the day before yesterday": 1, "last {weekday}": 5, "{few} days ago": 3,
                   "{few} weeks ago": 1, "a week ago": 1, "{weekday} last week": 1},
     "range": {"{weekday} to {other_weekday}": 4, "{weekday} until {other_weekday}": 1,
@@ -249,6 +267,11 @@ VALUES = ValueWords(
         "weekday": usual(_WEEKDAYS),
         "month": usual(_MONTHS),
         "alphabet": usual(_ALPHABET),
+        "examples": _EXAMPLES,
+        "as": "as in|as in|as in|for|like",
+        "letter_words": "be|see|sea|gee|eye|are|tea|you|why|ay",
+        "double": "double",
+        "triple": "triple",
         "holiday": "christmas|christmas day|new year's eve|new year's day|easter|thanksgiving|halloween",
         "half": "a m|p m",
         "currency": "dollars|dollars|pounds|euros",
@@ -288,7 +311,8 @@ VALUES = ValueWords(
     ),
     written_number=r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.(\d+))?",
     ordinal_endings="st|nd|rd|th",
-    month_first=True,
+    month_first=word_set("US PH PR GU VI AS"),
+    either_order=word_set("CA"),
     next_skips=True,
     adjectives_follow=False,
     twenties=False,

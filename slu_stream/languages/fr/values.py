@@ -67,6 +67,19 @@ _PERIODS = {
 _DIGITS = {
     "double": "double|deux fois", "triple": "triple|trois fois", "": "-|tiret|numéro|code|mon|est|puis"
 }  # fmt: skip
+_CODE = {
+    **_DIGITS,
+    **{f"={chr(65 + at)}": f"{chr(97 + at)}|{names}" for at, names in enumerate(_ALPHABET.split(", "))},
+    "as": "comme dans|comme",
+    "": _DIGITS[""] + "|majuscule|lettre",
+}
+_EXAMPLES = (
+    "anatole|alain|alpha, bernard|berthe|bravo, célestin|catherine|charlie, désiré|daniel|denis, "
+    "eugène|émile|écho, françois|france, gaston|georges, henri|hôtel, irma|isabelle, joseph|jacques, "
+    "kléber|kilo, louis|lyon, marcel|marie|maman, nicolas|nathalie, oscar|olivier, pierre|paris|papa, "
+    "quentin|québec, raoul|robert, suzanne|sophie, thérèse|thomas, ursule|uniforme, victor|valérie, "
+    "william|wagon, xavier, yvonne|yves, zoé|zèbre"
+)
 _HOLIDAYS = {  # where countries differ, those of France
     "H1:1": "jour de l' an|nouvel an", "H1:6": "épiphanie", "H2:2": "chandeleur", "H2:14": "saint valentin",
     "HE-47": "mardi gras", "HE-2": "vendredi saint", "HE": "pâques|jour de pâques|dimanche de pâques",
@@ -89,11 +102,12 @@ _TOPICS = {
     },
     "ordinal": {"": "numéro|étage|place|position|option|choix|rang|en"},
     "digits": {**_DIGITS, "+": "plus", "?": "de"},
-    "code": {
-        **_DIGITS,
-        **{f"={chr(65 + at)}": f"{chr(97 + at)}|{names}" for at, names in enumerate(_ALPHABET.split(", "))},
-        "as": "comme",
-        "": _DIGITS[""] + "|majuscule|lettre",
+    "code": _CODE,
+    "letters": {
+        **_CODE,
+        "double": "double|deux|deux fois",
+        "": _CODE[""] + "|ça s' écrit|qui s' écrit|écrit|j' épelle|apostrophe|espace|plus loin|"
+        "trait d' union|accent|aigu|grave|circonflexe|tréma|cédille|minuscule",
     },
     "percent": {**_SIGN, **_FRACTIONS, "%": "%|pour cent|pour cents|pourcents", "half": "moitié"},
     "money": {
@@ -147,7 +161,8 @@ _TOPICS = {
         "rest": "reste", "week": "semaine|en huit", "fortnight": "quinzaine|en quinze",
         **_HOLIDAYS,
         **numbered("M{}", _MONTHS, 1),
-        "": "matin|soir|soirée|après midi|midi|nuit|jusqu'|dès|depuis|en|ci|date|toute|tout",
+        "": "matin|soir|soirée|après midi|midi|nuit|jusqu'|dès|depuis|en|ci|date|toute|tout|-|"
+        "slash|barre|tiret",
     },
 }  # fmt: skip
 
@@ -183,6 +198,8 @@ _FORMS = {
              "{day} {month} {year}": 3,
              "le {few} du mois prochain": 1, "dans {few} jours": 2, "dans {few} semaines": 1,
              "dans une semaine": 1, "{weekday} en huit": 1, "hier": 1, "la fin du mois": 1, "{holiday}": 2},
+    "full_date": {"le {day} {month} {year}": 8, "{day} {month} {year}": 8, "{day} {month} {short_year}": 3,
+                  "{day_and_month} {short_year}": 3, "{day_and_month} {year}": 4},
     "past_date": {"hier": 6, "avant hier": 2, "{weekday} dernier": 5, "il y a {few} jours": 3,
                   "il y a {few} semaines": 1, "il y a une semaine": 1},
     "range": {"du {day} au {later_day} {month}": 8, "du {day} {month} au {later_day} {month}": 3,
@@ -213,6 +230,11 @@ VALUES = ValueWords(
         "weekday": usual(_WEEKDAYS),
         "month": usual(_MONTHS),
         "alphabet": usual(_ALPHABET),
+        "examples": _EXAMPLES,
+        "as": "comme",
+        "letter_words": "de|elle|te",
+        "double": "deux fois",
+        "triple": "trois fois",
         "holiday": "noël|le jour de l' an|pâques|la toussaint|la saint valentin",
         "currency": "euros|euros|euros|euros|dollars",
         "oh": "zéro",
@@ -245,7 +267,8 @@ VALUES = ValueWords(
     ),
     written_number=r"(\d{1,3}(?:[ .]\d{3})+(?!\d)|\d+)(?:[,.](\d+))?",
     ordinal_endings="ere|er|re|ieme|eme|nde|nd|e",
-    month_first=False,
+    month_first=frozenset(),
+    either_order=frozenset(),
     next_skips=False,
     adjectives_follow=True,
     twenties=True,

@@ -1,0 +1,35 @@
+"""How words sound, as far as their spelling tells."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from slu_stream.languages import Language
+from slu_stream.values.written import unaccented
+
+_ALIKE = 0.7  # of the sounds of two ways to write a name
+
+
+@lru_cache(maxsize=1 << 14)
+def _sound(token: str, language: Language) -> str:
+    sound = unaccented(token).replace("'", "")
+    for spelling, replacement in language.values.sounds:
+        sound = re.sub(spelling, replacement, sound)
+    return sound
+
+
+def sound_of(tokens: Sequence[str], language: Language) -> str:
+    return "".join([_sound(token, language) for token in tokens])
+
+
+def rough_sound_of(tokens: Sequence[str], language: Language) -> str:
+    """With one symbol for sounds that are easily mistaken for each other."""
+    return re.sub(r"(.)\1+", r"\1", sound_of(tokens, language).translate(language.confusable))
+
+
+def are_alike(one: Sequence[str], other: Sequence[str], language: Language) -> bool:
+    from rapidfuzz.distance import Indel
+
+    return (
+        Indel.normalized_similarity(rough_sound_of(one, language), rough_sound_of(other, language)) >= _ALIKE
+    )
