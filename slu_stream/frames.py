@@ -58,6 +58,13 @@ class Intent:
         return {"name": self.name, "domain": self.domain, "confidence": self.confidence}
 
 
+class Rival(NamedTuple):
+    """Another value that the recogniser may have heard."""
+
+    value: Any
+    confidence: float  # the chance that it is the one that was said
+
+
 @dataclass(frozen=True, slots=True)
 class Concept:
     """A stretch of words that fills a slot."""
@@ -72,6 +79,7 @@ class Concept:
     readings: tuple[Any, ...] = ()  # every possible value, likeliest first, when there are several
     replaces: tuple[int, int] | None = None  # the span of the concept that this one corrects
     reason: str | None = None  # why it is withdrawn: "corrected", "negated", "repeated" or "cancelled"
+    rivals: tuple[Rival, ...] = ()  # likeliest first
 
     def to_dict(self) -> dict[str, Any]:
         fields = {
@@ -89,6 +97,8 @@ class Concept:
             fields["replaces"] = list(self.replaces)
         if self.reason:
             fields["reason"] = self.reason
+        if self.rivals:
+            fields["rivals"] = [rival._asdict() for rival in self.rivals]
         return fields
 
 

@@ -18,7 +18,7 @@ from slu_stream.formats.records import (
     whole_number,
     words_of,
 )
-from slu_stream.frames import Concept, Frame, Intent, Status, Word
+from slu_stream.frames import Concept, Frame, Intent, Rival, Status, Word
 
 
 def read_frames(path: StrPath) -> Iterator[Frame]:
@@ -123,4 +123,5 @@ def _concept(fields: Mapping[str, Any], words: tuple[Word, ...]) -> Concept:
         end=number_in(fields, "end"),
         confidence=_chance(fields),
         reason=string_in(fields, "reason"),
+        rivals=tuple(Rival(item.get("value"), _chance(item) or 0.0) for item in objects_in(fields, "rivals")),
     )

@@ -109,9 +109,14 @@ def _longest_value(tokens: list[str], start: int, lang: str, read: _Read) -> _St
     if end is None:
         return None
     value = value_of(start, end)
-    while tokens[start] in padding(lang) and value_of(start + 1, end) == value:
+    is_number = sum(parse("digits", token, lang) is not None for token in tokens[start:end]) > 2
+
+    def is_padding(token: str) -> bool:  # a wrong number is as wrong without its "one"
+        return token in padding(lang) and not (is_number and parse("digits", token, lang))
+
+    while is_padding(tokens[start]) and value_of(start + 1, end) == value:
         start += 1
-    while tokens[end - 1] in padding(lang) and value_of(start, end - 1) == value:
+    while is_padding(tokens[end - 1]) and value_of(start, end - 1) == value:
         end -= 1
     in_company = end == start + 1 and len(tokens) > 1 and tokens[start] in language(lang).cues.only_in_company
     return None if in_company else (start, end)

@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from slu_stream.frames import Doubt, Frame
+from slu_stream.frames import Concept, Doubt, Frame, Rival
 
 _UNLIKELY_FRAME = 0.05  # keeps the recogniser's word in a choice between poor frames
+_MOST_RIVALS, _LEAST_CHANCE = 5, 0.01
 
 
 def plausibility(frame: Frame) -> float:
     """How well the words make sense. People do say impossible values, which must not be explained away."""
-    if frame.status != "no_match" and any(doubt.kind == "invalid_value" for doubt in frame.doubts):
+    if frame.status != "no_match" and any(
+        doubt.kind in ("invalid_value", "incomplete_value") for doubt in frame.doubts
+    ):
         return 1.0
     return frame.confidence or 0.0
 
@@ -26,9 +29,36 @@ def best_supported(frames: Sequence[Frame], weights: Sequence[float], threshold:
     winner = max(totals, key=totals.__getitem__)
     rank = -max(support[winner])[1]
     frame, share = frames[rank], totals[winner] / sum(totals.values())
+    chances = [
+        (frames[-at], weight / sum(totals.values())) for votes in support.values() for weight, at in votes
+    ]
+    if len(totals) > 1:
+        frame = replace(
+            frame, concepts=tuple([_with_rivals(each, frame, chances) for each in frame.concepts])
+        )
     if frame.confidence is None or share >= frame.confidence:
         return frame
     if frame.status == "ok" and share < threshold:
         because = f"the recogniser's other hypotheses leave this meaning a share of {share:.2f}"
         frame = frame.doubted(Doubt("low_confidence", None, because))
     return replace(frame, confidence=round(share, 4))
+
+
+def _with_rivals(concept: Concept, frame: Frame, chances: Sequence[tuple[Frame, float]]) -> Concept:
+    """The other values that the list has in the concept's place. What they take, its confidence lacks."""
+    place = [each for each in frame.concepts if each.name == concept.name].index(concept)
+    rivals: dict[str, Rival] = {}
+    for other, chance in chances:
+        for value in [each.value for each in other.concepts if each.name == concept.name][place : place + 1]:
+            if value not in (None, concept.value):
+                rivals[repr(value)] = Rival(
+                    value, chance + rivals.get(repr(value), Rival(value, 0)).confidence
+                )
+    ranked = sorted(rivals.values(), key=lambda rival: -rival.confidence)
+    left = round(1 - sum(rival.confidence for rival in ranked), 4)
+    shown = [
+        Rival(value, round(chance, 4)) for value, chance in ranked[:_MOST_RIVALS] if chance >= _LEAST_CHANCE
+    ]
+    return replace(
+        concept, confidence=concept.confidence and min(concept.confidence, left), rivals=tuple(shown)
+    )

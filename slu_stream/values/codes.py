@@ -48,7 +48,9 @@ def _digits(tokens: list[str], language: Language, shape: Shape | None) -> list[
     phrase = language.values.names["splits"].split()
     places = [at + 1 for at in range(len(tokens)) if phrase and tokens[at : at + len(phrase)] == phrase]
     others = [_joined([*tokens[:at], "-", *tokens[at:]], language) for at in places]
-    return TossUp([said, *(other for other in others if len(other) == len(said))])
+    return TossUp(
+        [said, *(other for other in others if (shape.fits(other) if shape else len(other) == len(said)))]
+    )
 
 
 def _joined(tokens: list[str], language: Language) -> str:
@@ -84,13 +86,18 @@ def _letters(tokens: list[str], language: Language, shape: Shape | None) -> list
     alone = spellings(tokens)
     for size in range(1, min(_LONGEST_NAME + 1, len(tokens) - 1)):
         for name, rest in ((tokens[:size], tokens[size:]), (tokens[-size:], tokens[:-size])):
-            if any(len(token) == 1 or (token,) in language.cues.negation for token in name):
+            if any(len(token) == 1 or token in _no_names(language) for token in name):
                 continue
             for word in spellings(rest):
                 # Where the name is a letter's too, as Mike is, only its exact spelling makes it a name.
                 if word.lower() == "".join(name) if alone else are_alike(name, [word.lower()], language):
                     return [word]
     return TossUp(alone)
+
+
+@cache
+def _no_names(language: Language) -> frozenset[str]:
+    return language.cues.answering.union(cue[0] for cue in language.cues.negation if len(cue) == 1)
 
 
 def _spellings(tokens: list[str], language: Language, topic: str) -> list[str]:

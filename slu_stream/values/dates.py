@@ -55,7 +55,7 @@ _IDLE = re.compile(  # words that matter only in some places
     rf"|\bduring (?!\d+ (?:{UNIT}))"  # "pendant trois jours à partir de lundi"
     r"|\bof (?![DW]|\d\d?\b(?! \d))"  # "the week of monday", "la semaine du 20"
 )
-DAY_AND_THOUSANDS = re.compile(r"(M\d+|^(?:0 )?\d\d?) ([23])(2\d{3})\b")  # "may twenty | two thousand ten"
+_DAY_AND_THOUSANDS = re.compile(r"(M\d+) ([23])(2\d{3})\b")  # "may twenty | two thousand ten"
 _LONGEST_SEARCH = 96  # months: far enough to meet a leap day, or a Friday the 31st
 
 
@@ -68,7 +68,7 @@ def date_gloss(tokens: list[str], language: Language) -> str:
     said = _IDLE.sub(
         "", said.replace("of month M", "M").replace("of month", "this month")
     )  # "le douze du mois"
-    return DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if "M" in said else said
+    return _DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said) if "M" in said else said
 
 
 def day(tokens: list[str], language: Language, clock: Clock) -> list[str]:

@@ -37,7 +37,7 @@ def dictate(value: str, language: Language, rng: Random) -> list[str]:
         return each.lower()
 
     said = []
-    for match in re.finditer(r"\d\d|." if in_pairs else r"([^UV])\1\1?|." if doubles else ".", value):
+    for match in re.finditer(r"\d[1-9]|\d0$|." if in_pairs else r"([^UV])\1\1?|." if doubles else ".", value):
         run = match[0]
         if in_pairs and len(run) == 2 and run[0] != "0":
             said.append(spell(int(run), language.code))

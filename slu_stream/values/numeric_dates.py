@@ -8,14 +8,14 @@ from itertools import combinations
 from slu_stream.languages import Language
 from slu_stream.values.clock import Clock
 from slu_stream.values.corrections import TossUp
-from slu_stream.values.dates import DAY_AND_THOUSANDS, day, day_in, in_order
+from slu_stream.values.dates import day, day_in, in_order
 from slu_stream.values.gloss import gloss
 
-_SHORT_YEAR = r"(?P<year>\d\d|0 \d)"
-_NAMED = [
-    re.compile(rf"M(?P<month>\d+) (?P<day>\d\d? th|(?!19|20)\d\d?|0 \d) {_SHORT_YEAR}"),  # not "may 19 60"
-    re.compile(rf"(?P<day>\d\d?(?: th)?) M(?P<month>\d+) {_SHORT_YEAR}"),
-]
+_NAMED_YEAR = r"(?P<year>(?:19|20)?\d\d|0 \d)"
+_MONTH_FIRST = re.compile(  # but "may nineteen sixty" is a month
+    rf"M(?P<month>\d+) (?P<day>\d\d? th|(?!(?:19|20) \d\d?\b)\d\d?|0 \d) {_NAMED_YEAR}"
+)
+_DAY_FIRST = re.compile(rf"(?P<day>\d\d?(?: th)?) M(?P<month>\d+) {_NAMED_YEAR}")
 _YEAR = re.compile(r"(?:19|20)?\d\d")
 
 _Parts = tuple[int, int, str]  # two numbers in the order said, and a year
@@ -25,12 +25,29 @@ def any_day(tokens: list[str], language: Language, clock: Clock) -> list[str]:
     """Only a slot for nothing but a date reads bare numbers as one."""
     if found := day(tokens, language, clock):
         return found
-    said = gloss(tokens, language, "date")
-    for pattern in _NAMED:
-        if match := pattern.fullmatch(said):
-            number = int(match["day"].removesuffix("th").replace(" ", ""))
-            return [day_in(match["year"], int(match["month"]), number, clock).isoformat()]
-    said = DAY_AND_THOUSANDS.sub(r"\1 \g<2>0 \3", said)
+    for said in _glosses(tokens, language):
+        if found := _named(said, clock) or _numbered(said, language, clock):
+            return found
+    return []
+
+
+def _glosses(tokens: list[str], language: Language) -> Iterator[str]:
+    """A year in thousands swallows the number before it: "five twenty | two thousand one"."""
+    if said := gloss(tokens, language, "date"):
+        yield said
+        for at in range(2, len(tokens)):
+            if re.fullmatch(r"(?:19|20)\d\d", year := gloss(tokens[at:], language, "date")):
+                yield f"{gloss(tokens[:at], language, 'date')} {year}"
+
+
+def _named(said: str, clock: Clock) -> list[str]:
+    if not (match := _MONTH_FIRST.fullmatch(said) or _DAY_FIRST.fullmatch(said)):
+        return []
+    number = int(match["day"].removesuffix("th").replace(" ", ""))
+    return [day_in(match["year"], int(match["month"]), number, clock).isoformat()]
+
+
+def _numbered(said: str, language: Language, clock: Clock) -> list[str]:
     numbers = re.sub(r"^(\d\d?) th (\d\d?) th", r"\1 \2", said).split()  # "the third of the fifth ninety"
     if not all(map(str.isdigit, numbers)) or not (ways := _ways(numbers)):
         return []

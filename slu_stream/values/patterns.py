@@ -75,7 +75,7 @@ class Pattern:
             elif kind.name == "BRANCH":
                 state = self._step(*[self._sequence(branch, state) for branch in detail[1]])
             elif kind.name in ("MAX_REPEAT", "MIN_REPEAT"):
-                state = self._repeat(*detail, state)
+                state = self._repeat(state, *detail)
             elif kind.name != "AT":
                 matched = _matched(kind.name, detail)
                 if not matched:
@@ -83,7 +83,7 @@ class Pattern:
                 state = self._step(state, symbols="".join(s for s in SYMBOLS if s in matched))
         return state
 
-    def _repeat(self, least: int, most: int, items: Any, state: int) -> int:
+    def _repeat(self, state: int, least: int, most: int, items: Any) -> int:
         for _ in range(least):
             state = self._step(self._sequence(items, state))
         if most == _parser.MAXREPEAT:

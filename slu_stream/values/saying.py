@@ -82,7 +82,8 @@ class _Blanks:
 
     def day_and_month(self) -> str:
         """As numbers, in the order of the slot's region."""
-        regions, region, pads = self.language.values.month_first, self.slot.region, self.rng.random() < 0.3
+        regions, region = self.language.values.month_first, self.slot.region
+        pads = self.language.values.twenties or self.rng.random() < 0.3  # "dix sept" is no tenth of July
         said = [
             self.padded(n) if pads and n < 10 else self.spell(n) for n in (self.date.day, self.date.month)
         ]

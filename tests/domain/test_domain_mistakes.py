@@ -111,3 +111,32 @@ def test_any_line_gives_sound_spans_or_a_mistake(write, kind, line):
         for example in read_domain(write(json.dumps(domain)), size=4).train:
             assert example.words
             assert all(0 <= span.start < span.end <= len(example.words) for span in example.spans)
+
+
+def _with_slot(tmp_path, slot, language="en"):
+    path = tmp_path / "keys.yaml"
+    path.write_text(
+        f"language: {language}\nintents:\n  give:\n    templates: ['{{x}}']\nslots:\n  x: {slot}\n"
+    )
+    return read_domain(path, size=20).slots["x"]
+
+
+@pytest.mark.parametrize(
+    ("slot", "cause"),
+    [
+        ("{type: number, length: 5}", "'length' is for the types digits, letters, code"),
+        ("{type: digits, length: [5, 0]}", "expected a length from 1 to 60"),
+        ("{type: digits, pattern: '[A-Z]+'}", "no value of the type fits"),
+        ("{type: code, pattern: '[A-'}", "the pattern is no regular expression"),
+        ("{type: time, full: true}", "'full' is for dates"),
+        ("{type: code, spelled: true}", "'spelled' is for a list of names"),
+    ],
+)
+def test_a_key_that_cannot_be_honoured_is_reported(tmp_path, slot, cause):
+    with pytest.raises(InputError, match=f"keys.yaml:6: {cause}"):
+        _with_slot(tmp_path, slot)
+
+
+def test_an_old_key_that_does_nothing_is_named_and_the_region_is_kept(tmp_path, caplog):
+    assert _with_slot(tmp_path, "{type: date, min: 3}", "en-GB").region == "GB"
+    assert "keys.yaml:6: 'min' does nothing for the type date" in caplog.text

@@ -40,6 +40,9 @@ SLOTS = {
     "window": Slot("range"),
     "price": Slot("money"),
     "pin": Slot("digits"),
+    "zip": Slot("digits", length=(5,)),
+    "spelling": Slot("letters"),
+    "surname": listed("Wood", "Smith", "Dams", "O'Neil", spelled=True),
     "agreed": Slot("yes_no"),
     "sometime": Slot("date", open=True),
     "go.next": listed("next", "same", part_of="go"),
@@ -87,7 +90,7 @@ def mean(resolvers):
         meaning = interpret(
             utterance, Prediction(mentions, None, 1, 1, literal=literal), resolvers[lang], usual
         )
-        assert len(meaning.concepts) + len(meaning.withdrawn) >= len(mentions)
+        assert all(any(f.start < m.end and m.start < f.end for f in meaning.fills) for m in mentions)
         return meaning
 
     return mean

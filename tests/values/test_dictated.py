@@ -66,7 +66,7 @@ def test_letters(lang, text, value):
         (Slot("digits"), "one two three four sorry one two four three five six", ("124356",)),
         (Slot("digits"), "one two three four no five", ("1235", "5")),
         (Slot("letters"), "d as in boy a t", ("BAT", "DAT")),
-        (Slot("code", pattern=POSTCODE), "oh x one oh two a b", ("OX102AB",)),
+        (Slot("code", pattern=POSTCODE), "oh x one two a b", ("OX12AB",)),
         (Slot("code", pattern=POSTCODE), "m one o a oh", ("M10AO",)),
         (Slot("code", pattern=POSTCODE), "m one a a a", ()),
         (Slot("digits", min=100, max=500), "six oh one", ()),
@@ -80,6 +80,11 @@ def test_the_shape_settles_what_the_words_leave_open(slot, text, readings):
 
 def test_a_french_correction():
     assert resolve(ZIP, "soixante quinze zéro douze, pardon, treize", "fr").value == "75013"
+
+
+def test_a_length_parts_french_pairs():
+    said = "zéro quatre vingt deux treize quinze seize"
+    assert resolve(Slot("digits", length=(10,)), said, "fr").readings == ("0422131516",)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +143,9 @@ def test_any_spelling_comes_back(lang, value, seed):
 
 
 @pytest.mark.parametrize("lang", ["en", "fr"])
-@pytest.mark.parametrize("slot", [ZIP, BIRTH, Slot("code", pattern=POSTCODE), Slot("digits", min=10, max=999)])
+@pytest.mark.parametrize(
+    "slot", [ZIP, BIRTH, Slot("code", pattern=POSTCODE), Slot("digits", min=10, max=999)]
+)
 def test_what_is_said_has_the_shape(slot, lang):
     rng = Random(0)
     said = [" ".join(say(slot, lang, rng)) for _ in range(200)]

@@ -259,7 +259,7 @@ def test_a_slot_may_prefer_the_past(text, value):
 def test_without_a_clock_only_absolute_values_resolve():
     assert parse("date", "3 may 2020") == "2020-05-03"
     assert resolve(Slot("date"), "tomorrow")[:3] == ((), False, True)
-    assert resolve(Slot("date"), "february thirtieth") == ((), True, False)
+    assert resolve(Slot("date"), "february thirtieth")[:3] == ((), True, False)
 
 
 def test_a_wait_across_a_change_of_the_clocks():
@@ -269,7 +269,7 @@ def test_a_wait_across_a_change_of_the_clocks():
 
 def test_a_value_outside_the_range_is_impossible():
     assert resolve(Slot("number", min=1, max=12), "twelve").value == 12
-    assert resolve(Slot("number", min=1, max=12), "thirteen") == ((), True, False)
+    assert resolve(Slot("number", min=1, max=12), "thirteen")[:3] == ((), True, False)
     assert resolve(Slot("money", max=100), "$101").impossible
 
 
@@ -289,7 +289,7 @@ def test_a_value_outside_the_range_is_impossible():
 )
 def test_a_range_of_hours_settles_a_bare_hour(tmp_path, bounds, text, readings):
     (path := tmp_path / "slots.yaml").write_text(f"slots: {{at: {{type: time, {bounds}}}}}")
-    assert resolve(read_slots(path, ["at"])["at"], text) == (readings, not readings, False)
+    assert resolve(read_slots(path, ["at"])["at"], text)[:3] == (readings, not readings, False)
 
 
 def test_a_registered_type_parses_and_speaks():
