@@ -25,9 +25,15 @@ def any_day(tokens: list[str], language: Language, clock: Clock) -> list[str]:
     """Only a slot for nothing but a date reads bare numbers as one."""
     if found := day(tokens, language, clock):
         return found
+    failure = None
     for said in _glosses(tokens, language):
-        if found := _named(said, clock) or _numbered(said, language, clock):
-            return found
+        try:
+            if found := _named(said, clock) or _numbered(said, language, clock):
+                return found
+        except ValueError as error:
+            failure = error
+    if failure:
+        raise failure
     return []
 
 
