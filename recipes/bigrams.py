@@ -15,8 +15,7 @@ from recipes import massive
 from recipes.common import Data, run
 from slu_stream.asr.general import REQUESTS
 from slu_stream.asr.ngrams import START
-from slu_stream.bundle import write_json
-from slu_stream.word_vectors import pack_folder
+from slu_stream.bundle import pack_folder, write_json
 
 _SENTENCES = Path(__file__).parent / "sentences"
 _WORD = re.compile(r"\w+(?:['-]\w+)*")  # as a recogniser's table writes it

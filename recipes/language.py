@@ -21,12 +21,12 @@ from recipes import massive
 from recipes.common import Data, run
 from recipes.teacher import ENCODERS
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.bundle import NGRAMS, write_json
+from slu_stream.bundle import NGRAMS, pack_folder, write_json
 from slu_stream.languages import language
 from slu_stream.training.language import VECTOR_SCALE
 from slu_stream.training.samples import spoken_samples
 from slu_stream.training.system import mixed_precision
-from slu_stream.word_vectors import VECTORS, WORDS, pack_folder
+from slu_stream.word_vectors import VECTORS, WORDS
 
 SIZE, WIDTH, BACKGROUND = 22_000, 128, 2000
 

@@ -92,7 +92,7 @@ class Study:
     def _graph_without(self, examples: Sequence[Example]) -> Engine:
         unseen = {example.text for example in examples}
         corpus = replace(self.corpus, train=[e for e in self.corpus.train if e.text not in unseen])
-        augmenter, _ = prepare(TrainingJob(corpus, self.lang), Options())
+        augmenter = prepare(TrainingJob(corpus, self.lang), Options()).augmenter
         return Engine.for_domain(
             find_model(self.lang), domain_ngrams(augmenter), augmenter.setup.slots, self.lang
         )

@@ -135,7 +135,7 @@ def taught(job: TrainingJob, count: int, path: Path, epochs: int = 6) -> list[Sa
     if not path.exists():
         with progress_bar() as progress:
             plain = replace(job, seed=0, settings={"epochs": epochs}, asr_train=(), asr_dev=())
-            teacher, augmenter, _, score = train_system(plain, Teacher, progress)
+            teacher, (_, augmenter, _), score = train_system(plain, Teacher, progress)
             assert isinstance(teacher, Teacher)
             progress(f"labelling, with the teacher at {score}", 1)
             made_up = dict.fromkeys(islice(made_up_sentences(augmenter, Random(0)), count))

@@ -5,23 +5,28 @@ import os
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from slu_stream import languages
+from slu_stream.encoder import Encoder
 from slu_stream.errors import InputError, SluError
 from slu_stream.labels import Labels
 from slu_stream.slots import Slot
+from slu_stream.wordings import Wordings
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
-NGRAMS = "ngrams.json.gz"
+NGRAMS, WORDINGS = "ngrams.json.gz", "wordings.json.gz"
+EXEMPLARS, EXEMPLAR_VECTORS = "exemplars.json.gz", "exemplars.i8"
 
 _PACKAGE = Path(__file__).parent
 _IN_CHECKOUT = _PACKAGE.parent / "models"
 READY_MADE = _IN_CHECKOUT if (_PACKAGE.parent / "cli.py").exists() else _PACKAGE / "models"
+PACKS = READY_MADE / "languages"
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Manifest:
     network: Mapping[str, Any] = field(default_factory=dict)  # the architecture's own settings
     training: Mapping[str, Any] = field(default_factory=dict)  # how it was made; never read back
     hours: Mapping[str, Sequence[int]] = field(default_factory=dict)  # intent -> what its bare hours mean
+    acts: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # intent -> act -> share of train
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "labels": {"concepts": self.labels.concepts, "intents": self.labels.intents},
@@ -73,6 +79,15 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     (folder / MANIFEST).write_bytes(
         orjson.dumps(fields, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
     )
+
+
+def pack_folder(lang: str) -> Path:
+    return PACKS / lang
+
+
+@cache
+def pack_encoder(lang: str) -> Encoder:
+    return Encoder(lambda name: (pack_folder(lang) / name).read_bytes())
 
 
 def ready_made() -> list[str]:
@@ -132,3 +147,12 @@ class Bundle:
 
     def json(self, name: str) -> Any:
         return parse_json(self.file(name))
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """The bundle's own copy, which its network was trained on."""
+        return Encoder(self.file)
+
+    @cached_property
+    def wordings(self) -> Wordings | None:
+        return Wordings.from_dict(self.json(WORDINGS)) if WORDINGS in self.files else None

@@ -2,33 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slu_stream.frames import Word
+from slu_stream.labels import Origin, Span
 from slu_stream.slots import Slot
-
-if TYPE_CHECKING:
-    from slu_stream.wordings import Wordings
-
-
-class Origin(NamedTuple):
-    """A template or an example of a domain file."""
-
-    file: str  # its base name
-    line: int
-    text: str  # as written, which tells apart those that share a line
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
-
-
-class Span(NamedTuple):
-    """A concept's name and its half-open place in a sentence."""
-
-    name: str
-    start: int
-    end: int
-    value: Any = None  # the corpus's own value for it, where it gives one
+from slu_stream.wordings import Wordings
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +39,8 @@ class Corpus:
     language: str | None = None  # where the source says
     slots: Mapping[str, Slot] = field(default_factory=dict)  # declared ones; the rest are inferred
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)  # slots that an intent always has
-    generated: bool = False  # sampled from a domain file, so it shows none of the variety of real speech
     refused: Sequence[Example] = ()  # sentences that are no request of the domain; they have no intent
-    wordings: "Wordings | None" = None  # a domain file's own sentences, and which intents are strict
+    wordings: Wordings | None = None  # a domain file's own sentences, and which intents are strict
 
 
 def spans_of(tags: Sequence[str]) -> tuple[Span, ...]:

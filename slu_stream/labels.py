@@ -1,16 +1,34 @@
-"""A bundle's concepts and intents, and how their tags are numbered."""
+"""Places in a sentence or a domain file, a bundle's concepts and intents, and the numbers of their tags."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slu_stream.corpus import Span
-
 FORBIDDEN = -1e4
+
+
+class Origin(NamedTuple):
+    """A template or an example of a domain file."""
+
+    file: str  # its base name
+    line: int
+    text: str  # as written, which tells apart those that share a line
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Span(NamedTuple):
+    """A concept's name and its half-open place in a sentence."""
+
+    name: str
+    start: int
+    end: int
+    value: Any = None  # the corpus's own value for it, where it gives one
 
 
 class Mention(NamedTuple):

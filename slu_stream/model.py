@@ -14,6 +14,7 @@ from slu_stream.frames import Frame, Hypothesis
 from slu_stream.slots import Context, Slot
 from slu_stream.streaming.endpoint import Pauses
 from slu_stream.taggers.consensus import as_one
+from slu_stream.understanding.explanation import Explanation, explain
 from slu_stream.understanding.pipeline import Understanding
 
 if TYPE_CHECKING:
@@ -79,6 +80,11 @@ class Model:
         """A frame for each hypothesis. A few hundred at a time is several times quicker than one by one."""
         self.check(context := context or _NO_CONTEXT)
         return self._understanding.frames(hypotheses, context)
+
+    def explain(self, hypothesis: Hypothesis, context: Context | None = None) -> Explanation:
+        """The frame, with its rival intents, the nearest training sentences and the unexplained words."""
+        self.check(context := context or _NO_CONTEXT)
+        return explain(self._understanding, hypothesis, context)
 
     def add_values(self, values: Mapping[str, Sequence[str]]) -> None:
         """List more values for every caller, without training. Listeners hear them from their next turn."""

@@ -1,18 +1,13 @@
 """Which words of a language are near in meaning."""
 
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slu_stream.bundle import READY_MADE, parse_json
+from slu_stream.bundle import pack_folder, parse_json
 
 VECTORS, WORDS = "vectors.npy", "words.json.gz"
-
-
-def pack_folder(lang: str) -> Path:
-    return READY_MADE / "languages" / lang
 
 
 class WordVectors:

@@ -13,10 +13,10 @@ from slu_stream.asr.decoys import ANY, Choices, Decoys, Phrases
 from slu_stream.asr.general import REQUESTS, Chances, GeneralModel
 from slu_stream.asr.ngrams import END, MIN_BACKOFF, START, History, Ngrams, advance, class_symbol, is_class
 from slu_stream.asr.spelling import Spelling
-from slu_stream.bundle import parse_json
+from slu_stream.bundle import pack_folder, parse_json
 from slu_stream.languages import tokenise
 from slu_stream.slots import Slot
-from slu_stream.word_vectors import WordVectors, pack_folder
+from slu_stream.word_vectors import WordVectors
 
 _EMPTY_SENTENCE = 0.3  # without it, trailing noise is heard as the domain's shortest sentence
 _TYPED_SAMPLES = 1500

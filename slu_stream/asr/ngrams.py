@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from random import Random
 
-from slu_stream.corpus import Span
+from slu_stream.labels import Span
 
 ORDER = 4
 START, END = "<s>", "</s>"

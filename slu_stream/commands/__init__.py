@@ -10,7 +10,7 @@ from typing import NoReturn
 from slu_stream.commands.messages import say
 from slu_stream.errors import SluError
 
-COMMANDS = ("mic", "listen", "tag", "test", "eval", "train", "serve", "doctor")
+COMMANDS = ("mic", "listen", "tag", "test", "explain", "eval", "train", "serve", "doctor")
 
 
 class _Notices(logging.Handler):

@@ -69,7 +69,13 @@ def _report_unsayable(corpus: Corpus, lang: str, asr_model: Path | None) -> None
 def command(
     source: Annotated[Path, typer.Argument(help="A domain file, a Rasa file or project, or a corpus.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The bundle's folder.")],
-    arch: Annotated[str, typer.Option(help=f"One of {', '.join(ARCHITECTURES)}.")] = "compact",
+    arch: Annotated[
+        str | None,
+        typer.Option(
+            help=f"One of {', '.join(ARCHITECTURES)}.",
+            show_default="encoder for a domain file, or else compact",
+        ),
+    ] = None,
     seed: int = 0,
     language: Annotated[str | None, typer.Option(help="en or fr, where the source does not say.")] = None,
     format: Annotated[str | None, typer.Option(help="The corpus's format, to settle doubt.")] = None,
@@ -93,6 +99,7 @@ def command(
         corpus = _read(source, format, language, slots, seed)
         import onnx  # noqa: F401  the export needs it: fail now, not after training
 
+        from slu_stream.training.held_out import Estimate
         from slu_stream.training.preparation import TrainingJob
         from slu_stream.training.trainer import train
 
@@ -115,4 +122,6 @@ def command(
     _report_unsayable(corpus, lang, asr_model)
     with progress_bar() as progress:
         score = train(job, output, progress)
+    if isinstance(score, Estimate) and score.weak:
+        say(f"these intents need more examples: {', '.join(score.weak)}")
     say(f"wrote {output} ({score})")

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
-from slu_stream.corpus import Origin
 from slu_stream.errors import InputError
+from slu_stream.labels import Origin
 
 MAX_BYTES = 4_000_000
 MAX_NODES = 200_000  # counted as they are read, so that YAML aliases cannot multiply a small file

@@ -82,7 +82,6 @@ def generate(source: DomainSource, seed: int, size: int, language: str | None) -
         language=language,
         slots=slots,
         required=required,
-        generated=True,
         refused=list({e.text: e for e in _examples("refuse-", refusals, refused)}.values()),
         wordings=_wordings(source, written + refused, lists, slots, language),
     )

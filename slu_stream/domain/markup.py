@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from slu_stream.corpus import Example, Origin, Span
+from slu_stream.corpus import Example
 from slu_stream.domain.document import PlacedText
 from slu_stream.frames import Word
+from slu_stream.labels import Origin, Span
 
 MAX_LENGTH = 5000  # characters in an example or a template
 

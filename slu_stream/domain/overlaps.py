@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from slu_stream.corpus import Corpus, Origin
+from slu_stream.corpus import Corpus
+from slu_stream.labels import Origin
 from slu_stream.languages import tokenise
 from slu_stream.wordings import listed_in
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from slu_stream.corpus import Example, Span
+from slu_stream.corpus import Example
 from slu_stream.errors import InputError
 from slu_stream.formats.json_stream import read_objects
 from slu_stream.formats.lines import StrPath, display_name, read_lines
 from slu_stream.formats.records import BadRecord, Fields, brief, id_in, objects_in, string_in, whole_number
 from slu_stream.formats.saved_frames import frame_of, intent_in, settled_objects
 from slu_stream.frames import Word
+from slu_stream.labels import Span
 
 _MASSIVE_SLOT = re.compile(r"\[([^\[\]:]+):([^\[\]]*)\]")
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from slu_stream.corpus import Example, Span
+from slu_stream.corpus import Example
 from slu_stream.errors import InputError
 from slu_stream.frames import Word
+from slu_stream.labels import Span
 
 _SPLIT_FILES = {"train": r"media_lot\d+", "dev": "media_testHC_a_blanc", "test": "media_testHC"}
 _WORD = re.compile(r"[^\s'’]*['’](?!hui)|\S+")  # elided words are split after the apostrophe

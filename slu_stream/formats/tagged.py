@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from slu_stream.corpus import Example, Span, spans_of
+from slu_stream.corpus import Example, spans_of
 from slu_stream.errors import InputError
 from slu_stream.formats.lines import StrPath, display_name, read_lines
 from slu_stream.formats.records import BadRecord, brief
 from slu_stream.frames import Word
+from slu_stream.labels import Span
 
 _OUTSIDE = ("O", "o", "null", "NULL", "null-B", "null-I", "B-null", "I-null")
 _PREFIXES = {"B": "B", "S": "B", "U": "B", "I": "I", "E": "I", "L": "I"}  # BIO, BIOES and BILOU

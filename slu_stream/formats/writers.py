@@ -8,10 +8,11 @@ from typing import Literal
 
 import orjson
 
-from slu_stream.corpus import Span, tags_of
+from slu_stream.corpus import tags_of
 from slu_stream.formats.lines import StrPath, plain_name
 from slu_stream.formats.tables import FORMULA_STARTS
 from slu_stream.frames import Concept, Event, Frame
+from slu_stream.labels import Span
 from slu_stream.slots import Slot
 
 OutputFormat = Literal["jsonl", "conll", "csv"]

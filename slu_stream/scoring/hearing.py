@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from slu_stream.corpus import Example, Span
+from slu_stream.corpus import Example
 from slu_stream.frames import Word
+from slu_stream.labels import Span
 from slu_stream.languages import Spoken, readings, speak
 from slu_stream.scoring.alignment import AlignedPair, Edit, align
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from slu_stream.corpus import Example, Span, spans_of, tags_of
+from slu_stream.corpus import Example, spans_of, tags_of
 from slu_stream.frames import Frame
+from slu_stream.labels import Span
 from slu_stream.languages import tokenise
 from slu_stream.scoring.alignment import AlignedPair, Edit, Edits, align
 from slu_stream.scoring.hearing import Hearing, letters_in

@@ -8,9 +8,9 @@ import numpy as np
 
 from slu_stream.asr.ngrams import END, Ngrams, is_class, symbols_of
 from slu_stream.audio.blocks import Samples
-from slu_stream.corpus import Span
 from slu_stream.errors import SluError
 from slu_stream.frames import Frame
+from slu_stream.labels import Span
 from slu_stream.languages import language, tokenise
 
 DECODER_LAG = 0.4

@@ -1,26 +1,16 @@
-"""Runs the compact network, the default architecture, in ONNX Runtime."""
+"""Runs the compact network, the default for corpora, in ONNX Runtime."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from slu_stream.bundle import Bundle
+from slu_stream.inference import open_session
 from slu_stream.taggers.decoding import decode
 from slu_stream.taggers.features.lexical import Lexicon, Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 
 NETWORK, LEXICON, TRANSITIONS = "network.onnx", "lexicon.json.gz", "transitions.f32"
-
-
-def open_session(network: bytes) -> Any:
-    """An ONNX Runtime session that computes on its caller's thread."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # it would keep a plan for every batch shape
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
 
 class CompactTagger:

@@ -24,10 +24,11 @@ def as_one(bundles: Sequence[Bundle]) -> tuple[Bundle, Tagger]:
         shared = other.manifest.slots.keys() & own.slots.keys()
         if other.manifest.language != own.language or 2 * len(shared) < len(own.slots):
             raise SluError(f"{other.folder}: a consensus needs the language and slots of {first.folder}")
+    taggers = [load_tagger(bundle) for bundle in bundles]
     merged = copy(first)
     slots = {name: slot for bundle in reversed(bundles) for name, slot in bundle.manifest.slots.items()}
     merged.manifest = replace(own, slots=slots)
-    return merged, Consensus([load_tagger(bundle) for bundle in bundles])
+    return merged, Consensus(taggers)
 
 
 class Consensus:

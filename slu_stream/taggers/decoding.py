@@ -60,7 +60,6 @@ def decode(
         if min(chances) < _CERTAIN or not _is_legal(path):
             path, chances = _search(tags[index], transitions)
         mentions = labels.mentions(path, chances)
-        predictions.append(
-            Prediction(mentions, names[intent], intents.item(index, intent), prod(chances), belongs)
-        )
+        found = (mentions, names[intent], intents.item(index, intent), prod(chances), belongs)
+        predictions.append(Prediction(*found, intent_chances=intents[index]))
     return predictions

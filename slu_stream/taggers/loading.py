@@ -17,6 +17,7 @@ class Architecture(NamedTuple):
 
 ARCHITECTURES = {
     "compact": Architecture("compact:CompactTagger", "compact:CompactSystem"),
+    "encoder": Architecture("encoder:EncoderTagger", "encoder:EncoderSystem"),
     **dict.fromkeys(
         ("forward", "backward", "bidirectional", "attention"),
         Architecture("paper:PaperTagger", "papers.tagger:PaperSystem"),

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu_stream.bundle import Bundle
-from slu_stream.taggers.compact import LEXICON, NETWORK, open_session
+from slu_stream.inference import open_session
+from slu_stream.taggers.compact import LEXICON, NETWORK
 from slu_stream.taggers.decoding import decode
 from slu_stream.taggers.features.lexical import Lexicon, Sentence
 from slu_stream.taggers.prediction import Prediction, by_length

@@ -51,8 +51,8 @@ class SimulatedRecogniser:
         """A word's spelling followed by its rough sound, so that both count towards likeness."""
         return word + " " + word.replace("ph", "f").translate(self._confusable).replace("aa", "a")
 
-    def _sound_alikes(self, piece: str, narrow: bool) -> list[str]:
-        words, sounds = self._vocabularies[narrow]
+    def _sound_alikes(self, piece: str, fitted: bool) -> list[str]:
+        words, sounds = self._vocabularies[fitted]
         best = process.extract(self._sound(piece), sounds, scorer=Indel.normalized_similarity, limit=6)
         return [words[index] for _, _, index in best]
 
@@ -64,15 +64,15 @@ class SimulatedRecogniser:
         return 1.0 if rng.random() < 0.25 else rng.uniform(0.25, 0.95)
 
     def hear(self, sample: Sample, rng: Random) -> Sample:
-        """`sample` as it might be heard, by Vosk's general graph or by a narrow one, in quiet or in noise."""
-        narrow, harshness = rng.random() < 0.35, rng.choice((0.3, 1, 1, 2))
+        """`sample` as it might be heard, by Vosk's general graph or the domain's, in quiet or in noise."""
+        fitted, harshness = rng.random() < 0.35, rng.choice((0.3, 1, 1, 2))
         tokens: list[str] = []
         confidences: list[float | None] = []
         owners: list[float] = []  # an inserted token lies between two said ones
         errors: list[bool] = []
         at = 0
         while at < len(sample.tokens):
-            size, (heard, sureness) = self._step(sample.tokens[at : at + _LONGEST], narrow, harshness, rng)
+            size, (heard, sureness) = self._step(sample.tokens[at : at + _LONGEST], fitted, harshness, rng)
             tokens += heard
             confidences += sureness
             owners += [at + index * size // len(heard) for index in range(len(heard))] if size else [at - 0.5]
@@ -84,9 +84,9 @@ class SimulatedRecogniser:
         spans = follow(sample.spans, owners)
         return Sample(tokens, spans, sample.intent, known, None, errors, sample.in_domain, sample.hinted)
 
-    def _step(self, ahead: Sequence[str], narrow: bool, harshness: float, rng: Random) -> tuple[int, Heard]:
+    def _step(self, ahead: Sequence[str], fitted: bool, harshness: float, rng: Random) -> tuple[int, Heard]:
         """How many of the tokens `ahead` are used up, and what is heard in their place."""
-        if self._confusions and not narrow:
+        if self._confusions and not fitted:
             for size in range(len(ahead), 0, -1):
                 known = self._confusions.get(phrase := tuple(ahead[:size]))
                 if known and rng.random() < harshness * 0.7 * len(known) / (self._chances[phrase] + 2):
@@ -104,5 +104,5 @@ class SimulatedRecogniser:
         pieces = [
             sound[index * len(sound) // count : (index + 1) * len(sound) // count] for index in range(count)
         ]
-        heard = [rng.choice(self._alike(piece, narrow)) for piece in pieces]
+        heard = [rng.choice(self._alike(piece, fitted)) for piece in pieces]
         return size, (heard, [self._confidence(token in ahead[:size], rng) for token in heard])

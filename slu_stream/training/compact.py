@@ -1,12 +1,11 @@
-"""Training the compact network, which is the default architecture."""
+"""Training the compact network, which is the default for corpora."""
 
-from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -17,15 +16,14 @@ from slu_stream.bundle import write_json
 from slu_stream.labels import Labels
 from slu_stream.taggers.compact import LEXICON, NETWORK, TRANSITIONS
 from slu_stream.taggers.decoding import decode
-from slu_stream.taggers.features.categories import Gazetteer, kind_of
-from slu_stream.taggers.features.lexical import MARKS, VECTOR, WORD, Sentence
+from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.training.compact_network import CompactNetwork, Probabilities, Scores, crf_loss
 from slu_stream.training.export import to_onnx
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, System, mixed_precision
-from slu_stream.training.vocabulary import build_lexicon, phrase_counts
+from slu_stream.training.vocabulary import NoisyLexicon
 
 
 @dataclass(frozen=True)
@@ -71,68 +69,37 @@ def cross_entropy(scores: Tensor, wanted: Tensor) -> Tensor:
 
 class CompactSystem(System):
     defaults = CompactOptions()
+    by_profile: ClassVar = {
+        "domain file": {
+            "epochs": 12, "epoch_size": 8000, "swap": 0.7, "talk": 0.75, "negatives": 0.4, "dropout": 0.2,
+            "crf": False,
+        },
+        # It is seen many times over, so more of it must be new each time.
+        "small corpus": {"epoch_size": 3000, "swap": 0.7, "talk": 0.3},
+    }  # fmt: skip
     options: CompactOptions
-
-    @classmethod
-    def options_for(cls, size: int, generated: bool) -> Options:
-        if generated:
-            return replace(
-                cls.defaults,
-                epochs=12,
-                epoch_size=8000,
-                swap=0.7,
-                talk=0.75,
-                negatives=0.4,
-                dropout=0.2,
-                crf=False,
-            )
-        if size < 2000:  # a small corpus is seen many times over, so more of it must be new each time
-            return replace(cls.defaults, epoch_size=3000, swap=0.7, talk=0.3)
-        return cls.defaults
 
     def __init__(self, options: CompactOptions, setup: Setup) -> None:
         super().__init__(options, setup)
         pack = load_pack(setup.language)
         known = len(pack.words) if options.vectors else 0
-        self.lexicon = build_lexicon(setup, vectors=pack.words[:known])
-        self._gazetteer = self.lexicon.gazetteer
-        self._annotated = phrase_counts(setup)
+        self._lexicon = NoisyLexicon(setup, pack.words[:known])
+        self.lexicon = self._lexicon.whole
         self.network = CompactNetwork(
             setup.labels,
             len(self.lexicon.features),
             torch.from_numpy(pack.vectors[:known]),
             *(options.width, options.hidden, options.layers, options.dropout),
         )
-        counts = Counter(f"word {token}" for sample in setup.train for token in sample.tokens)
-        self._forget = torch.tensor([0] + [0.04 + 1 / (2 + counts[name]) for name in self.lexicon.features])
         self._legal = torch.from_numpy(setup.labels.legal)
 
     def batches(self, samples: Sequence[Sample], rng: Random) -> list[list[Sample]]:
-        # New sentences have values that no list holds, so each epoch goes without some, mostly rare ones.
-        closed = {kind_of(name) for name, slot in self.setup.slots.items() if not slot.open}
-        self.lexicon.gazetteer = Gazetteer(
-            {
-                phrase: kinds
-                for phrase, kinds in self._gazetteer.phrases.items()
-                if kinds[0] in closed
-                or rng.random() > 0.05 + 0.8 / max(self._annotated[phrase, kinds[0]], 1) ** 1.5
-            }
-        )
+        self._lexicon.new_epoch(rng)
         return super().batches(samples, rng)
-
-    def _noisy_features(self, batch: Sequence[Sample]) -> Tensor:
-        """Features with some words made to look unseen: rare ones most of all."""
-        features = torch.from_numpy(self.lexicon.encode([sample.sentence for sample in batch])).long()
-        chance = torch.rand(features.shape[:2])
-        forget = self._forget[features[..., WORD]]
-        features[..., WORD] *= chance > forget
-        features[..., VECTOR] *= chance > forget / 4
-        features[..., WORD + 1 : -MARKS - 1] *= torch.rand(features[..., WORD + 1 : -MARKS - 1].shape) > 0.15
-        return features
 
     def loss(self, batch: Sequence[Sample]) -> Tensor:
         with mixed_precision():
-            scores: Scores = self.network(self._noisy_features(batch))
+            scores: Scores = self.network(self._lexicon.noisy(batch))
         numbers, tags, intents = targets(self.setup.labels, batch)
         belongs = torch.tensor([float(sample.in_domain) for sample in batch])
         loss = cross_entropy(scores.intents, intents)
@@ -154,7 +121,6 @@ class CompactSystem(System):
         return loss / self.options.batch_size
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        self.lexicon.gazetteer = self._gazetteer
         network, transitions = (
             Probabilities(self.network),
             (self.network.transitions.data + self._legal).numpy(),
@@ -167,7 +133,6 @@ class CompactSystem(System):
         return by_length(sentences, read_batch)
 
     def save(self, folder: Path) -> dict[str, Any]:
-        self.lexicon.gazetteer = self._gazetteer
         network = deepcopy(self.network)
         network.shrink()
         features = torch.from_numpy(self.lexicon.encode([Sentence(["a", "b", "c"])]))

@@ -19,7 +19,7 @@ def to_onnx(network: torch.nn.Module, inputs: Mapping[str, torch.Tensor], output
             file,  # type: ignore[arg-type]
             input_names=list(inputs),
             output_names=list(outputs),
-            dynamic_axes={name: {0: "sentence", 1: "token"} for name in inputs},
+            dynamic_axes={name: {0: "sentence", 1: f"{name}_token"} for name in inputs},
             opset_version=17,
             dynamo=False,
         )

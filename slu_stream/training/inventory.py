@@ -9,6 +9,7 @@ from slu_stream.labels import Labels
 from slu_stream.languages import tokenise
 from slu_stream.slots import ListedValue, Slot
 from slu_stream.taggers.features.categories import kind_of
+from slu_stream.training.profile import profile_of
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup
 from slu_stream.understanding.negation import negated_verb
@@ -62,7 +63,7 @@ def usual_hours(samples: Sequence[Sample], slots: Mapping[str, Slot], lang: str)
 def unlisted_slots(setup: Setup) -> list[str]:
     """A domain file's open slots, or a corpus's whose values often have a word seen only once."""
     free = [name for name, slot in setup.slots.items() if slot.open and not slot.type]
-    if setup.generated:
+    if setup.profile.declares_slots:
         return free
     words = Counter(token for sample in setup.train for token in sample.tokens)
     novel: defaultdict[str, list[bool]] = defaultdict(list)
@@ -74,7 +75,7 @@ def unlisted_slots(setup: Setup) -> list[str]:
 
 def infer_slots(corpus: Corpus, lang: str) -> dict[str, Slot]:
     """Declared slots, completed from the training sentences. A domain file's are complete already."""
-    if corpus.generated:
+    if profile_of(corpus).declares_slots:
         return {name: corpus.slots.get(name, Slot(open=True)) for name in labels_of(corpus.train).concepts}
     uses: Counter[str] = Counter()
     repeats: Counter[str] = Counter()

@@ -1,20 +1,31 @@
 """What training knows of a language before it sees a domain: word vectors, and everyday sentences."""
 
 from collections import Counter
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, cached_property
 from random import Random
 
-from slu_stream.asr.ngrams import Ngrams
-from slu_stream.bundle import NGRAMS, parse_json
-from slu_stream.word_vectors import WordVectors, pack_folder
+import numpy as np
+from numpy.typing import NDArray
 
+from slu_stream.asr.ngrams import Ngrams
+from slu_stream.bundle import NGRAMS, pack_folder, parse_json
+from slu_stream.word_vectors import WordVectors
+
+ASIDES = "asides.json.gz"
 VECTOR_SCALE = 32  # int8 steps to one standard deviation
 
 
 class LanguagePack(WordVectors):
     def __init__(self, lang: str) -> None:
         super().__init__(lang)
-        self.ngrams = Ngrams(**parse_json((pack_folder(lang) / NGRAMS).read_bytes()))
+        self._pack = pack_folder(lang)
+        self.ngrams = Ngrams(**parse_json((self._pack / NGRAMS).read_bytes()))
+
+    @cached_property
+    def asides(self) -> list[tuple[str, str]]:
+        """Words before and after a request that change nothing."""
+        return [(before, after) for before, after in parse_json((self._pack / ASIDES).read_bytes())]
 
     @property
     def common(self) -> Counter[str]:
@@ -23,6 +34,27 @@ class LanguagePack(WordVectors):
 
     def neighbours(self, word: str) -> list[str]:
         return list(self.nearest(word, 12))
+
+    @cached_property
+    def _values(self) -> tuple[list[list[str]], NDArray[np.float32]]:
+        phrases = sorted({phrase for seen in self.ngrams.phrases.values() for phrase in seen})
+        values = [phrase.split() for phrase in phrases]
+        return values, np.array([self._direction(value) for value in values])
+
+    def _direction(self, tokens: Sequence[str]) -> NDArray[np.float32]:
+        rows, directions = self._directions
+        total: NDArray[np.float32] = directions[[rows[token] for token in tokens if token in rows]].sum(
+            axis=0
+        )
+        return total / np.float32(np.linalg.norm(total) + 1e-6)
+
+    def values_like(self, known: Sequence[Sequence[str]]) -> list[list[str]]:
+        """The slot values of everyday requests that are nearest to some known ones, in meaning and length."""
+        values, directions = self._values
+        closeness = directions @ self._direction([token for value in known for token in value])
+        size = np.mean([len(value) for value in known])
+        closeness -= 0.1 * np.abs(np.log([len(value) / size for value in values]))
+        return [values[row] for row in np.argsort(-closeness)[:300]]
 
     def any_word(self, rng: Random) -> str:
         """A word that carries meaning, and is unlikely to be the domain's."""

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from random import Random
 
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.corpus import Span
+from slu_stream.labels import Span
 from slu_stream.languages import language
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 
 _TALK_SENTENCES = 6000
-_TALK_SHARE = {True: 0.25, False: 0.05}  # by whether the sentences came from templates
 _ANSWER_SHARE = 0.02  # bare values, and "never mind"
 
 
@@ -26,7 +25,7 @@ def _sentences(augmenter: Augmenter) -> Iterator[tuple[Sample, float]]:
     for index, sample in enumerate(setup.train):
         yield sample, 0.5
         yield augmenter.reread(index, rng), 0.5
-    weight = _TALK_SHARE[setup.generated] * len(setup.train) / _TALK_SENTENCES
+    weight = setup.profile.talk_in_graph * len(setup.train) / _TALK_SENTENCES
     for sample in rng.choices(setup.train, k=_TALK_SENTENCES):
         yield augmenter.rephraser.talk(sample, rng, loosely=False), weight
     answers = [Sample(cue, (), None) for cue in language(setup.language).cues.cancel]

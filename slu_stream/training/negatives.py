@@ -49,7 +49,7 @@ class Negatives:
         common = self._pack.common
         scale = _KEY_WORD * self._own.total() / common.total()
         keys = {word for word, count in self._own.items() if count > scale * (common[word] + 1)}
-        if self._setup.generated:  # any words at all may follow "play", if an open slot does
+        if self._setup.profile.declares_slots:  # any words at all may follow "play", if an open slot does
             opened = set(unlisted_slots(self._setup))
             spans = ((sample, span) for sample in self._setup.train for span in sample.spans)
             keys |= {s.tokens[span.start - 1] for s, span in spans if span.start and span.name in opened}
@@ -58,16 +58,16 @@ class Negatives:
         return [s for s in sentences if keys.isdisjoint(s) and not all(token in self._own for token in s)]
 
     def draw(self, rng: Random) -> Sample:
-        kind = rng.random()
+        kind, near_misses = rng.random(), self._setup.profile.near_misses
         if kind < 0.1:  # courtesies alone, and phantom words
             return _negative(
                 [word for part in rng.choices(self._empty, k=rng.choice((1, 1, 2))) for word in part]
             )
         if kind < 0.25 or len(self._unrelated) < _POOL // 20:
             return self._salad(rng)
-        if kind < 0.33 and self._setup.generated and self._remarks:
+        if kind < 0.33 and near_misses and self._remarks:
             return self._remark(rng)
-        if kind < 0.52 and self._setup.generated:
+        if kind < 0.52 and near_misses:
             return self._near_miss(rng)
         if kind < 0.57:
             request = [*rng.choice(self._phrases.asks_for), rng.choice(self._articles)]
@@ -75,7 +75,7 @@ class Negatives:
         tokens = list(rng.choice(self._unrelated))
         if kind < 0.74 and self._with_concepts and len(tokens) > 2:  # one of the domain's values, in passing
             # At the very end it would read as a request in unknown words, which templates must allow.
-            at = rng.randint(1, len(tokens) - 2 * self._setup.generated)
+            at = rng.randint(1, len(tokens) - 2 * near_misses)
             article = [rng.choice(self._articles)] if rng.random() < 0.4 else []
             name = rng.choice(rng.choice(self._with_concepts).spans).name
             tokens[at:at] = article + self._swapper.value(name, rng)
@@ -86,7 +86,7 @@ class Negatives:
         return list(islice(words, rng.choice((1, 1, 2))))
 
     def _salad(self, rng: Random) -> Sample:
-        """Words in no order, as a narrow graph makes of speech that it cannot follow."""
+        """Words in no order, as a domain's graph makes of speech that it cannot follow."""
         sources: tuple[Callable[[], str], ...] = (
             lambda: rng.choice(self._pack.words[:60]),
             lambda: rng.choice(self._pack.words[:2000]),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import NamedTuple
 
 from slu_stream.corpus import Corpus, Example
 from slu_stream.errors import SluError
@@ -10,6 +11,7 @@ from slu_stream.frames import Hypothesis
 from slu_stream.scoring import carry_over, word_errors
 from slu_stream.training.augment import Augmenter
 from slu_stream.training.inventory import infer_slots, labels_of, unlisted_slots
+from slu_stream.training.profile import profile_of
 from slu_stream.training.samples import Sample, spoken_sample, spoken_samples
 from slu_stream.training.system import Options, Setup
 
@@ -24,7 +26,7 @@ class TrainingJob:
 
     corpus: Corpus
     language: str = "en"
-    arch: str = "compact"
+    arch: str | None = None  # None is the profile's
     seed: int = 0
     settings: Mapping[str, object] = field(default_factory=dict)  # changes to the architecture's options
     asr_train: Sequence[Hypothesis] = ()  # transcripts, by the corpus's ids; an id may come more than once
@@ -82,10 +84,15 @@ def _check(job: TrainingJob) -> None:
             raise SluError(f"the ASR transcripts have the id {min(unknown)!r}, which the {split} split lacks")
 
 
-def prepare(job: TrainingJob, options: Options) -> tuple[Augmenter, list[Pair]]:
-    """The source of each epoch, which holds the setup, and the dev sentences with their real transcripts."""
+class Prepared(NamedTuple):
+    setup: Setup
+    augmenter: Augmenter  # the source of each epoch
+    dev: list[Pair]  # the dev sentences as written, and then their real transcripts
+
+
+def prepare(job: TrainingJob, options: Options) -> Prepared:
     _check(job)
-    lang, corpus = job.language, job.corpus
+    lang, corpus, profile = job.language, job.corpus, profile_of(job.corpus)
     usable = [example for example in corpus.train if spoken_sample(example, lang).tokens]
     if not usable:
         raise SluError("there is nothing to learn: no training sentence has any words")
@@ -94,25 +101,24 @@ def prepare(job: TrainingJob, options: Options) -> tuple[Augmenter, list[Pair]]:
     heard_dev = _pairs(dev, job.asr_dev if corpus.dev else job.asr_train, lang)
     clean_dev = spoken_samples(dev, lang)
     setup = Setup(
-        job.arch,
+        job.arch or profile.arch,
         lang,
         labels_of(train),
         infer_slots(replace(corpus, train=usable), lang),
         train=spoken_samples(train, lang),
-        dev=clean_dev + [sample for _, sample in heard_dev],
+        dev=(),
         heard=[sample for _, sample in heard],
-        drawn=(),
         domains={example.intent: example.domain for example in train if example.intent and example.domain},
         parser=job.parser,
         required=corpus.required,
-        generated=corpus.generated,
+        profile=profile,
     )
     augmenter = Augmenter(setup, options, train, heard)
     rng = Random(0)
-    if corpus.generated and options.talk:  # templates alone are too easy to tell checkpoints apart
-        if unlisted_slots(setup):  # or calibration would only meet unlisted values that were misheard
+    if profile.recasting and options.talk:  # templates alone are too easy to tell checkpoints apart
+        if unlisted_slots(setup):
             clean_dev = [augmenter.swapper.swap(sample, rng) for sample in clean_dev]
         clean_dev = [augmenter.rephraser.talk(sample, rng) for sample in clean_dev]
-        setup = replace(setup, dev=clean_dev)
-    augmenter.setup = replace(setup, drawn=augmenter.draw(rng))
-    return augmenter, [(sample, sample) for sample in clean_dev] + heard_dev
+    dev_pairs = [(sample, sample) for sample in clean_dev] + heard_dev
+    setup = replace(setup, dev=[sample for _, sample in dev_pairs], drawn=augmenter.draw(rng))
+    return Prepared(setup, augmenter, dev_pairs)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from slu_stream.corpus import Example, Span
+from slu_stream.corpus import Example
+from slu_stream.labels import Span
 from slu_stream.languages import speak
 from slu_stream.taggers.features.lexical import Sentence
 

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 from slu_stream import values
 from slu_stream.asr.graph import listed_phrases
-from slu_stream.corpus import Span
+from slu_stream.labels import Span
 from slu_stream.taggers.features.categories import kind_of
 from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
@@ -37,12 +38,13 @@ class Swapper:
             for kind, counts in seen.items()
             if counts
         }
-        self._generated = setup.generated
+        self._profile = setup.profile
+        self._similar = cache(lambda kind: self._pack.values_like(self._pools[kind]))
 
     def value(self, name: str, rng: Random) -> list[str]:
         """A known value of the slot, or one of its type's forms."""
         slot = self._slots[name]
-        if slot.type and rng.random() < (1 if self._generated else 0.05):
+        if slot.type and rng.random() < self._profile.typed_values:
             bounds = slot if rng.random() < 0.9 else replace(slot, min=None, max=None)
             return values.say(bounds, self._lang, rng) or rng.choice(self._pools[kind_of(name)])
         return rng.choice(self._pools[kind_of(name)])
@@ -55,10 +57,11 @@ class Swapper:
 
     def _refill(self, sample: Sample, span: Span, rng: Random) -> Sample:
         slot, tokens = self._slots[span.name], self.value(span.name, rng)
-        unlisted = 0.6 if self._generated else min(self._novelty[kind_of(span.name)], 0.4)
+        unlisted = self._profile.unlisted_values or min(self._novelty[kind_of(span.name)], 0.4)
         if not slot.type and slot.open and rng.random() < unlisted:
-            tokens = self._like(tokens, rng)
-        elif not slot.type and rng.random() < (0.12 if self._generated else 0.02):
+            is_name = rng.random() < self._profile.real_values
+            tokens = rng.choice(self._similar(kind_of(span.name))) if is_name else self._like(tokens, rng)
+        elif not slot.type and rng.random() < self._profile.added_values:
             # A value added at run time: unknown words, which only the list vouches for.
             tokens = [self._pack.any_word(rng) for _ in range(rng.choice((1, 1, 2, 2, 3)))]
             sample = replace(sample, hinted=(*sample.hinted, " ".join(tokens)))
@@ -74,5 +77,5 @@ class Swapper:
             word = rng.choice(self._pack.neighbours(rng.choice(near)))
         else:
             word = self._pack.any_word(rng) + rng.choice(("", "", "o", "ey"))
-        extra = [self._pack.any_word(rng)] if self._generated and rng.random() < 0.3 else []
+        extra = [self._pack.any_word(rng)] if rng.random() < self._profile.longer_values else []
         return [*tokens[:position], word, *extra, *tokens[position + 1 :]]

@@ -12,6 +12,7 @@ from slu_stream.labels import Labels
 from slu_stream.slots import Slot
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction, equal_lengths
+from slu_stream.training.profile import CORPUS, Profile
 from slu_stream.training.samples import Sample
 
 
@@ -46,26 +47,22 @@ class Setup:
     train: Sequence[Sample]  # as annotated, with no augmentation
     dev: Sequence[Sample]  # manual and ASR transcripts
     heard: Sequence[Sample]  # real ASR transcripts of train, with `errors`
-    drawn: Sequence[Sample]  # one epoch as the network will see it, for building vocabularies
     domains: Mapping[str, str]
     parser: str | None = None  # --parser
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    generated: bool = False  # sampled from a domain file
+    profile: Profile = CORPUS
+    drawn: Sequence[Sample] = ()  # one epoch as the network will see it, for building vocabularies
 
 
 class System(torch.nn.Module):
     """A network, with all that differs between architectures in training."""
 
     defaults: ClassVar[Options] = Options()
+    by_profile: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # changes to them, by the profile's name
 
     def __init__(self, options: Any, setup: Setup) -> None:
         super().__init__()
         self.options, self.setup = options, setup
-
-    @classmethod
-    def options_for(cls, size: int, generated: bool) -> Options:
-        """The defaults for a training set of `size` sentences, which a domain file may have generated."""
-        return cls.defaults
 
     def stages(self) -> Iterator[str]:
         """Yields before each run of the training loop. Code after a yield sees that run's best weights."""

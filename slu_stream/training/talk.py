@@ -1,8 +1,10 @@
 """Tidy sentences made to sound like people: courtesies, rewording, fillers, restarts, repairs, negation."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from random import Random
 
+from slu_stream.labels import Span
 from slu_stream.languages import language
 from slu_stream.languages.schema import Phrase
 from slu_stream.training.inventory import slot_uses
@@ -26,15 +28,19 @@ class Rephraser:
         self._values = {
             token for s in setup.train for span in s.spans for token in s.tokens[span.start : span.end]
         }
-        self._everyday = [word for word in self._pack.words[:400] if word not in self._values]
-        # Templates show one way to put things; a corpus already shows many.
-        free = 1.0 if setup.generated else 0.15
+        taken = self._values | language(setup.language).categories.keys()
+        self._links = sorted(self._cues.prepositions | self._cues.determiners)
+        self._everyday = [word for word in self._pack.words[:400] if word not in taken]
+        free, recast = setup.profile.rewording, setup.profile.recasting
         self._likely: list[tuple[Change, float]] = [
+            (self._other_article, 0.15 * recast),
             (self._reword_request, 0.6 * free),
             (self._rejoin, 0.2 * free),
             (self._repair, 0.12),
             (self._negate, 0.1),
+            (self._change_request, 0.12 * recast),
             (self._restart, 0.08),
+            (self._aside, 0.25 * free),
             (self._open, 0.25),
             (self._close, 0.3),
             (self._fill, 0.15),
@@ -44,10 +50,11 @@ class Rephraser:
             (self._drop_word, 0.15 * free),
             (self._synonym, 0.25 * free),
             (self._stray_word, 0.3 * free),
+            (self._strip, 0.3 * recast),
+            (self._unknown_request, 0.2 * recast),
+            (self._scatter, 0.3 * recast),
         ]
-        if setup.generated:
-            self._likely.insert(0, (self._other_article, 0.15))
-            self._unlikely += [(self._strip, 0.3), (self._unknown_request, 0.3)]
+        self._slots, self._train = setup.slots, setup.train
         self._required, self._uses = setup.required, slot_uses(setup.train)
 
     def talk(self, sample: Sample, rng: Random, *, loosely: bool = True) -> Sample:
@@ -104,6 +111,59 @@ class Rephraser:
         else:
             words = words[: rng.randint(1, 4)]
         return sample.edit(0, first, words)
+
+    def _scatter(self, sample: Sample, rng: Random) -> Sample:
+        """The concepts in any order, among the sentence's other words and some new ones."""
+        if not sample.spans:
+            return sample
+        own = {name: self._slots[name] for name in self._uses.get(sample.intent or "", ())}
+        parts: list[tuple[Sequence[str], Span | None]] = []
+        position = 0
+        for span in sample.spans:
+            before, slot = list(sample.tokens[position : span.start]), self._slots[span.name]
+            lead: list[str] = []
+            while before and before[-1] in self._phrases.dangling and len(lead) < 2:
+                lead.insert(0, before.pop())
+            # Only its preposition tells a slot from another that takes the same values.
+            has_twin = sum((s.type, s.values) == (slot.type, slot.values) for s in own.values()) > 1
+            if has_twin and not lead:
+                return sample
+            if not has_twin and rng.random() < 0.6:
+                lead = rng.choice(([], [], [rng.choice(self._links)]))
+            parts += [(before, None), (lead, span)]
+            position = span.end
+        parts.append((sample.tokens[position:], None))
+        parts += [([rng.choice(self._everyday)], None) for _ in range(rng.randrange(4))]
+        scattered = replace(sample, tokens=[], spans=[])
+        for words, concept in rng.sample(parts, len(parts)):
+            scattered = scattered.insert(len(scattered.tokens), words)
+            if concept:
+                value = sample.tokens[concept.start : concept.end]
+                scattered = scattered.insert(len(scattered.tokens), value, concept.name)
+        return scattered
+
+    def _change_request(self, sample: Sample, rng: Random) -> Sample:
+        """Start as another intent, and correct that: "open the gate, no, close it"."""
+        own, cue = {span.name for span in sample.spans}, _common_first(self._cues.repair, rng)
+        others = [s for s in rng.choices(self._train, k=30) if s.intent != sample.intent]
+        alike = [other for other in others if own and {span.name for span in other.spans} == own]
+        if alike and rng.random() < 0.7:
+            first = max(alike[:4], key=lambda other: len(set(other.tokens) & set(sample.tokens)))
+            inside = {at for span in sample.spans for at in range(span.start, span.end)}
+            plain = [token for at, token in enumerate(sample.tokens) if at not in inside]
+            if new := [token for token in plain if token not in first.tokens]:
+                said = new if rng.random() < 0.5 else [t for t in plain if t not in self._phrases.articles]
+                return replace(first.insert(len(first.tokens), [*cue, *said]), intent=sample.intent)
+        if not others:
+            return sample
+        start = others[0].tokens[: min([rng.randint(1, 5), *(span.start for span in others[0].spans)])]
+        return sample.insert(0, [*start, *cue])
+
+    def _aside(self, sample: Sample, rng: Random) -> Sample:
+        before, after = (part.split() for part in rng.choice(self._pack.asides))
+        if not self._values.isdisjoint({*before, *after} - self._phrases.dangling):
+            return sample
+        return sample.insert(len(sample.tokens), after).insert(0, before)
 
     def _rejoin(self, sample: Sample, rng: Random) -> Sample:
         joiners, gaps = self._phrases.joiners, sample.gaps()

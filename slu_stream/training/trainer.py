@@ -12,16 +12,22 @@ from typing import Any
 
 import torch
 
-from slu_stream.bundle import MANIFEST, NGRAMS, Manifest, write_json, write_manifest
+from slu_stream.bundle import MANIFEST, NGRAMS, WORDINGS, Bundle, Manifest, write_json, write_manifest
+from slu_stream.encoder import ENCODER
 from slu_stream.errors import SluError
-from slu_stream.taggers.loading import ARCHITECTURES
-from slu_stream.training.augment import Augmenter
-from slu_stream.training.calibration import calibrate
+from slu_stream.taggers.loading import ARCHITECTURES, load_tagger
+from slu_stream.training.calibration import USUAL, calibrate, outcomes
+from slu_stream.training.exemplars import act_shares, write_exemplars
+from slu_stream.training.held_out import Estimate, estimate, held_out, weights_of
 from slu_stream.training.inventory import slot_uses, unlisted_slots, usual_hours, usual_refusals
 from slu_stream.training.language_model import domain_ngrams
 from slu_stream.training.loop import DevScore, Progress, fit
-from slu_stream.training.preparation import Pair, TrainingJob, prepare
+from slu_stream.training.preparation import Pair, Prepared, TrainingJob, prepare
+from slu_stream.training.profile import profile_of
+from slu_stream.training.samples import spoken_sample
 from slu_stream.training.system import Options, System
+from slu_stream.understanding.confidence import UNCALIBRATED, Weights
+from slu_stream.understanding.pipeline import Understanding
 
 _TRUTH = {
     "true": True,
@@ -33,6 +39,7 @@ _TRUTH = {
     "no": False,
     "0": False,
 }
+_PULL_ON_A_CORPUS, _PULL_ON_A_DOMAIN = 2.0, 30.0  # a domain file has few sentences to spare
 _AT_LEAST_ONE = ("epochs", "batch_size", "width", "hidden", "layers")
 
 
@@ -68,17 +75,22 @@ def _quiet(label: str, done: float) -> None:
     pass
 
 
+def _options(job: TrainingJob, kind: type[System]) -> Options:
+    changes = kind.by_profile.get(profile_of(job.corpus).name, {})
+    return apply_settings(replace(kind.defaults, **changes), job.settings)
+
+
 def train_system(
     job: TrainingJob, kind: type[System], progress: Progress = _quiet
-) -> tuple[System, Augmenter, list[Pair], DevScore]:
-    options = apply_settings(kind.options_for(len(job.corpus.train), job.corpus.generated), job.settings)
+) -> tuple[System, Prepared, DevScore]:
+    options = _options(job, kind)
     progress("preparing", 0)
-    augmenter, dev = prepare(job, options)
+    prepared = prepare(job, options)
     torch.manual_seed(job.seed)
     rng = Random(job.seed)
     with _training_arithmetic():
-        system = kind(options, augmenter.setup)
-        return system, augmenter, dev, fit(system, lambda: augmenter.draw(rng, job.taught), rng, progress)
+        system = kind(options, prepared.setup)
+        return system, prepared, fit(system, lambda: prepared.augmenter.draw(rng, job.taught), rng, progress)
 
 
 @contextmanager
@@ -94,36 +106,87 @@ def _training_arithmetic() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def train(job: TrainingJob, folder: Path, progress: Progress = _quiet) -> DevScore:
+def train(job: TrainingJob, folder: Path, progress: Progress = _quiet) -> DevScore | Estimate:
     """Train a bundle. What was in `folder` stays until the new bundle is whole."""
     folder = _checked_target(folder)
+    job = replace(job, arch=job.arch or profile_of(job.corpus).arch)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:
-        system, augmenter, dev, score = train_system(job, system_class(job.arch), progress)
-        progress("calibrating", 1)
-        setup, rng = system.setup, Random(0)
-        if system.options.asr_errors:
-            dev += [(said, augmenter.recogniser.hear(said, rng)) for said, heard in dev if said is heard]
-        draft = Path(scratch)
-        write_json(draft / NGRAMS, domain_ngrams(augmenter).to_dict())
-        manifest = Manifest(
-            job.arch,
-            job.language,
-            setup.labels,
-            setup.slots,
-            setup.domains,
-            setup.required,
-            slot_uses(setup.train),
-            unlisted_slots(setup),
-            usual_refusals(setup),
-            calibrate(system, dev),
-            job.graph,
-            training={"seed": job.seed, "options": asdict(system.options), "dev": score._asdict()},
-            hours={} if job.corpus.generated else usual_hours(setup.train, setup.slots, job.language),
-            **system.save(draft),
-        )
-        write_manifest(draft, manifest)
+        draft = Path(scratch, "bundle")
+        report: DevScore | Estimate
+        if job.corpus.wordings:  # its own sentences would all be right, and say nothing of new ones
+            report, calibration = _trial(job, Path(scratch, "trial"), progress)
+            manifest, prepared, _ = _draft(job, draft, progress)
+        else:
+            manifest, prepared, report = _draft(job, draft, progress)
+            progress("calibrating", 1)
+            found = outcomes(_understanding(draft), _also_misheard(prepared.dev, prepared, manifest))
+            calibration = calibrate(found, [1] * len(found), UNCALIBRATED, _PULL_ON_A_CORPUS)
+        write_json(draft / NGRAMS, domain_ngrams(prepared.augmenter).to_dict())
+        training = {**manifest.training, "dev": report._asdict()}
+        write_manifest(draft, replace(manifest, calibration=calibration, training=training))
         _install(draft, folder)
-    return score
+    return report
+
+
+def _draft(job: TrainingJob, folder: Path, progress: Progress) -> tuple[Manifest, Prepared, DevScore]:
+    """Write a bundle that understands text, with the confidences that are usual for its profile."""
+    system, prepared, score = train_system(job, system_class(job.arch or ""), progress)
+    setup, corpus = system.setup, job.corpus
+    folder.mkdir()
+    manifest = Manifest(
+        setup.arch,
+        job.language,
+        setup.labels,
+        setup.slots,
+        setup.domains,
+        setup.required,
+        slot_uses(setup.train),
+        unlisted_slots(setup),
+        usual_refusals(setup),
+        USUAL if corpus.wordings else {},
+        job.graph,
+        training={"seed": job.seed, "options": asdict(system.options)},
+        hours={} if corpus.wordings else usual_hours(setup.train, setup.slots, job.language),
+        acts=act_shares(corpus, job.language),
+        **system.save(folder),
+    )
+    if corpus.wordings:
+        write_json(folder / WORDINGS, corpus.wordings.to_dict())
+    if (folder / ENCODER).exists():
+        write_exemplars(corpus, job.language, folder)
+    write_manifest(folder, manifest)
+    return manifest, prepared, score
+
+
+def _trial(job: TrainingJob, folder: Path, progress: Progress) -> tuple[Estimate, Weights]:
+    """Train briefly on part of a domain file, and see how the rest is understood."""
+    corpus, lang = held_out(job.corpus), job.language
+    if not corpus.dev:
+        return estimate(job.corpus, (), ()), USUAL
+    epochs = max(_options(job, system_class(job.arch or "")).epochs // 2, 1)
+    brief = replace(
+        job, corpus=replace(corpus, dev=()), settings={**job.settings, "epochs": epochs}, asr_train=()
+    )
+    manifest, prepared, _ = _draft(
+        brief, folder, lambda label, done: progress("a trial on part of the file", done)
+    )
+    examples = [example for example in corpus.dev if spoken_sample(example, lang).tokens]
+    said = [replace(spoken_sample(e, lang), in_domain=e.intent is not None) for e in examples]
+    pairs = _also_misheard([(sample, sample) for sample in said], prepared, manifest)
+    found, counts = outcomes(_understanding(folder), pairs), weights_of(job.corpus, examples)
+    calibration = calibrate(found, (counts * 2)[: len(found)], USUAL, _PULL_ON_A_DOMAIN)
+    return estimate(job.corpus, examples, found[: len(examples)]), calibration
+
+
+def _understanding(folder: Path) -> Understanding:
+    return Understanding(bundle := Bundle(folder), load_tagger(bundle))
+
+
+def _also_misheard(pairs: list[Pair], prepared: Prepared, manifest: Manifest) -> list[Pair]:
+    if not manifest.training["options"]["asr_errors"]:
+        return pairs
+    rng, recogniser = Random(0), prepared.augmenter.recogniser
+    return pairs + [(said, recogniser.hear(said, rng)) for said, heard in pairs if said is heard]
 
 
 def _checked_target(folder: Path) -> Path:

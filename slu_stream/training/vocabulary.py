@@ -2,10 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from copy import copy
+from random import Random
+
+import torch
 
 from slu_stream.asr.graph import listed_phrases
 from slu_stream.taggers.features.categories import Gazetteer, kind_of
-from slu_stream.taggers.features.lexical import Lexicon, mark_features, token_features
+from slu_stream.taggers.features.lexical import MARKS, VECTOR, WORD, Lexicon, mark_features, token_features
+from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup
 
 GROUPS = {
@@ -60,3 +65,34 @@ def build_lexicon(
     wanted = {prefix for group in groups for prefix in GROUPS[group]}
     gazetteer = build_gazetteer(setup) if "categories" in groups else Gazetteer({})
     return Lexicon(setup.language, [name for name in names if name.split()[0] in wanted], vectors, gazetteer)
+
+
+class NoisyLexicon:
+    """Features for training, with some words and listed values made to look unseen: rare ones most of all."""
+
+    def __init__(self, setup: Setup, vectors: Sequence[str] = ()) -> None:
+        self.whole = build_lexicon(setup, vectors=vectors)
+        self._thinned, self._annotated = copy(self.whole), phrase_counts(setup)
+        self._closed = {kind_of(name) for name, slot in setup.slots.items() if not slot.open}
+        counts = Counter(f"word {token}" for sample in setup.train for token in sample.tokens)
+        self._forget = torch.tensor([0] + [0.04 + 1 / (2 + counts[name]) for name in self.whole.features])
+
+    def new_epoch(self, rng: Random) -> None:
+        """New sentences have values that no list holds, so each epoch goes without some."""
+        self._thinned.gazetteer = Gazetteer(
+            {
+                phrase: kinds
+                for phrase, kinds in self.whole.gazetteer.phrases.items()
+                if kinds[0] in self._closed
+                or rng.random() > 0.05 + 0.8 / max(self._annotated[phrase, kinds[0]], 1) ** 1.5
+            }
+        )
+
+    def noisy(self, batch: Sequence[Sample]) -> torch.Tensor:
+        features = torch.from_numpy(self._thinned.encode([sample.sentence for sample in batch])).long()
+        chance = torch.rand(features.shape[:2])
+        forget = self._forget[features[..., WORD]]
+        features[..., WORD] *= chance > forget
+        features[..., VECTOR] *= chance > forget / 4
+        features[..., WORD + 1 : -MARKS - 1] *= torch.rand(features[..., WORD + 1 : -MARKS - 1].shape) > 0.15
+        return features

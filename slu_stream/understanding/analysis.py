@@ -10,6 +10,7 @@ from slu_stream.frames import Doubt, Hypothesis, Status, Word
 from slu_stream.slots import Context, Slot
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction
+from slu_stream.wordings import Match, Restatement
 
 Values = Mapping[str, Sequence[str]]
 
@@ -49,6 +50,33 @@ class Fill:
         return self.value == other.value and (self.value is not None or self.text == other.text)
 
 
+class Fit(NamedTuple):
+    """How well a prediction fits the whole sentence. Bundles store a weight for each field."""
+
+    constant: float
+    likeness: float  # the encoder's log odds that the sentence and its restatement make the same request
+    nearness: float  # the cosine with that restatement, or with a nearer training sentence of the intent
+    own_act: float  # the log of the chance that it is an act which the intent's own sentences are
+    intent: float  # the log of the tagger's probability
+    intent_lead: float  # less the log of what that leaves to other intents
+    tags: float
+    incomplete: float  # the restatement has a blank that no concept fills
+    overfull: float  # or a concept has no blank in it
+    faulty: float  # a concept is no value, or one too many
+    mended: float  # the tagger's mentions were moved or dropped
+    unlisted: float  # an open slot has words that it does not list
+    stray_value: float  # a leftover word is a value of the intent's slots, a date or a number
+
+
+class Comparison(NamedTuple):
+    log_odds: float  # that the frame is right, before calibration
+    fit: Fit
+    breadth: float  # how little the intent's examples are like each other, from 0 to 1
+    restatement: Restatement | None
+    unexplained: Sequence[int]  # the places of the tokens that count against it
+    foreign_act: tuple[str, float]  # as `acts.foreign_act` gives it
+
+
 @dataclass(slots=True)
 class Meaning:
     """What one prediction comes to."""
@@ -58,6 +86,7 @@ class Meaning:
     joined: Sequence[Fill] = ()  # wholes made of fills that are parts
     doubts: list[Doubt] = field(default_factory=list)  # about the fills
     cancelled: bool = False
+    comparison: Comparison | None = None  # in bundles with an encoder, unless the sentence is spelled out
 
     @property
     def concepts(self) -> list[Fill]:
@@ -104,11 +133,18 @@ class Analysis:
     context: Context
     utterance: Utterance
     sentence: Sentence  # as the tagger sees it
+    matches: Sequence[Match] = ()  # the domain's wordings that spell the sentence
     prediction: Prediction | None = None
     meanings: Sequence[Meaning] = ()  # of the prediction and its runners-up; the first is the frame's
+    is_answer: bool = False  # it was read as a bare answer for the expected slot
     doubts: list[Doubt] = field(default_factory=list)
     concept_evidence: Sequence[ConceptEvidence] = ()  # for each mention of the first meaning
     concept_confidences: Sequence[float] = ()
     evidence: FrameEvidence | None = None
     confidence: float | None = None
     status: Status = "no_match"
+
+    @property
+    def is_spelled(self) -> bool:
+        """Whether the domain file says what the sentence means."""
+        return any(match.intent is not None and not match.unlisted for match in self.matches)

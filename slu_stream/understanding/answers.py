@@ -9,7 +9,7 @@ from slu_stream.labels import Mention
 from slu_stream.languages import language
 from slu_stream.slots import Slot
 from slu_stream.taggers.prediction import Prediction
-from slu_stream.understanding.analysis import Utterance
+from slu_stream.understanding.analysis import Meaning, Utterance
 from slu_stream.understanding.outline import padding, scan
 from slu_stream.understanding.resolver import Resolved, Resolver
 from slu_stream.values import parse
@@ -27,16 +27,17 @@ _Read = Callable[[str], Resolved]
 def as_answer(
     name: str,
     utterance: Utterance,
-    prediction: Prediction,
+    meaning: Meaning,
     resolver: Resolver,
     uses: Mapping[str, Mapping[str, int]],
-) -> Prediction:
-    """The prediction, given that the application has just asked for a slot."""
+) -> Prediction | None:
+    """The sentence as an answer for the slot that was just asked for, unless its own meaning stands."""
+    prediction = meaning.prediction
     written = " ".join([word.word for word in utterance.words])
     if _WRITTEN_FORM.search(written) and resolver.resolve(name, written, utterance.now).recognised:
         answer = [Mention(name, 0, len(utterance.tokens), _SURE)]
     elif not (answer := bare_answer(name, utterance.tokens, utterance, resolver)):
-        return prediction
+        return None
     sure, intent = min(mention.confidence for mention in answer), prediction.intent
     if sure == _MAYBE_ELSEWHERE and prediction.mentions:  # the tagger knows the domain's wording
         if all(mention.name == name for mention in prediction.mentions):
@@ -44,11 +45,14 @@ def as_answer(
         elif all(mention.name != name for mention in prediction.mentions):
             return prediction
     # An open slot takes any words on trust, so see whether they are a request of their own.
-    is_request = (
-        prediction.in_domain * prediction.intent_probability > _OWN_REQUEST and len(utterance.tokens) > 1
-    )
+    if meaning.comparison:
+        is_request = meaning.comparison.log_odds > 0
+    else:
+        is_request = (
+            prediction.in_domain * prediction.intent_probability > _OWN_REQUEST and len(utterance.tokens) > 1
+        )
     if sure < _SURE and is_request and (prediction.mentions or name not in uses.get(intent or "", ())):
-        return prediction
+        return None
     if intent is not None and name not in uses.get(intent, ()):
         intent = max(uses, key=lambda other: uses[other].get(name, 0))
     return Prediction(answer, intent, 1.0, max(sure, _OWN_REQUEST))

@@ -40,6 +40,8 @@ def evidence(
             ConceptEvidence(1.0, _logit(chance), unlisted, bool(confidences), doubt, doubt * unlisted)
         )
     log_odds = _logit(prediction.intent_probability * prediction.tags_probability)
+    if meaning.comparison:
+        log_odds = meaning.comparison.log_odds
     frame = FrameEvidence(1.0, log_odds, bool(meaning.doubts), any(c.unlisted for c in concepts))
     if confidences:
         frame = frame._replace(

@@ -11,6 +11,7 @@ from slu_stream.understanding.negation import negated_verb
 
 UNHEARD = Doubt("unheard_word", None, "the recogniser marked a word that it could not make out")
 _ALIKE = 0.75  # the share of an intent's slots that another has, to be like it where there are no domains
+_PLAINLY_SAME = 3.0  # log odds, as for "I don't want it on" and "turn it off"
 _FAULTS = {
     "invalid_value": "names a value that cannot exist, or that the slot does not allow",
     "incomplete_value": "is only the beginning of a value",
@@ -49,6 +50,8 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
                 yield Doubt("foreign", fill.name, f"no training sentence of {intent} has this slot")
     # "I don't want Monday, Tuesday" refuses one value; "don't cancel" refuses the request itself.
     verb = negated_verb(utterance.tokens, prediction.mentions, utterance.lang)
+    if meaning.comparison and meaning.comparison.fit.likeness > _PLAINLY_SAME:
+        return
     if verb and not (meaning.withdrawn and concepts) and verb not in manifest.refusals.get(intent, ()):
         yield Doubt("negated_request", None, f'"{verb}" is negated, as in no training sentence of {intent}')
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from slu_stream.corpus import Span
-from slu_stream.labels import Mention
+from slu_stream.labels import Mention, Span
 from slu_stream.languages import language
 from slu_stream.understanding.analysis import DAY_TYPES, Fill
 from slu_stream.understanding.outline import Cue, Outline, are_alike

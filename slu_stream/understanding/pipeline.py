@@ -1,23 +1,26 @@
 """The steps from words to frames, in their order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from slu_stream.bundle import Bundle
+from slu_stream.bundle import EXEMPLARS, Bundle
 from slu_stream.errors import SluError
-from slu_stream.frames import Frame, Hypothesis
+from slu_stream.frames import Doubt, Frame, Hypothesis
 from slu_stream.languages import tokenise
 from slu_stream.slots import Context, ListedValue, Slot
 from slu_stream.taggers.features.categories import kind_of
 from slu_stream.taggers.prediction import Prediction, Tagger
+from slu_stream.understanding.acts import ActCheck
 from slu_stream.understanding.analysis import Analysis, Meaning, Utterance, Values
 from slu_stream.understanding.answers import as_answer
 from slu_stream.understanding.choosing import best_supported
+from slu_stream.understanding.comparison import Comparer
 from slu_stream.understanding.confidence import UNCALIBRATED, weigh
 from slu_stream.understanding.doubts import UNHEARD, doubt_values, request_doubts
 from slu_stream.understanding.hours import settle_hours
 from slu_stream.understanding.joining import join
+from slu_stream.understanding.literal import agreeing, look_up, wording_doubts
 from slu_stream.understanding.resolver import Resolver
 from slu_stream.understanding.revisions import revise
 from slu_stream.understanding.status import frame_of, judge
@@ -49,14 +52,22 @@ class Understanding:
         if not 0 <= self.threshold <= 1:
             raise SluError(f"the threshold must be from 0 to 1, not {threshold}")
         self.bundle, self.manifest, self.language = bundle, bundle.manifest, bundle.manifest.language
-        self._tagger = tagger
+        self.tagger = tagger
         self._resolver = Resolver(self.manifest.slots, self.language)
+        self._wordings = bundle.wordings
+        self.comparer = Comparer(bundle) if EXEMPLARS in bundle.files else None
+        self._acts = (
+            ActCheck(self.manifest.acts, self.language) if self.manifest.acts and not self.comparer else None
+        )
         self._weights = {**UNCALIBRATED, **self.manifest.calibration}
 
     def analyse(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Analysis]:
         """The record of every step, for the words of each hypothesis. N-best lists play no part."""
-        now, capitals = context.reference_time(), self._tagger.reads_capitals
+        now, capitals = context.reference_time(), self.tagger.reads_capitals
         analyses = [begin(hypothesis, context, now, self.language, capitals) for hypothesis in hypotheses]
+        if self._wordings:
+            for analysis in analyses:
+                look_up(analysis, self._wordings, self._resolver)
         self._tag(
             [analysis for analysis in analyses if analysis.utterance.tokens and not analysis.prediction]
         )
@@ -67,23 +78,39 @@ class Understanding:
         return analyses
 
     def _tag(self, analyses: list[Analysis]) -> None:
-        predictions = self._tagger.read([analysis.sentence for analysis in analyses]) if analyses else ()
+        predictions = self.tagger.read([analysis.sentence for analysis in analyses]) if analyses else ()
         for analysis, prediction in zip(analyses, predictions, strict=True):
             analysis.prediction = prediction
 
     def _understand(self, analysis: Analysis, prediction: Prediction) -> None:
         utterance, resolver, expected = analysis.utterance, self._resolver, analysis.context.expect
-        if expected is not None and not prediction.literal:
-            prediction = as_answer(expected, utterance, prediction, resolver, self.manifest.uses)
-        ranked = (prediction, *prediction.runners_up)
-        hours = self.manifest.hours
-        analysis.meanings = [
-            interpret(utterance, each, resolver, hours.get(each.intent or "", ())) for each in ranked
-        ]
-        analysis.doubts += dict.fromkeys(
-            (*analysis.meanings[0].doubts, *request_doubts(analysis, self.manifest))
-        )
+
+        def meaning_of(each: Prediction) -> Meaning:
+            return interpret(utterance, each, resolver, self.manifest.hours.get(each.intent or "", ()))
+
+        if analysis.matches and not prediction.literal:
+            prediction = agreeing(prediction, analysis.matches)
+        if self.comparer and not analysis.is_spelled:
+            analysis.meanings = self.comparer.ranked(utterance, prediction, resolver, meaning_of)
+        else:
+            analysis.meanings = [meaning_of(prediction)]
+        if expected is not None and not analysis.is_spelled:
+            answer = as_answer(expected, utterance, analysis.meanings[0], resolver, self.manifest.uses)
+            if answer:
+                analysis.meanings, analysis.is_answer = [meaning_of(answer), *analysis.meanings], True
+        doubts = (*request_doubts(analysis, self.manifest), *self._objections(analysis))
+        analysis.doubts += dict.fromkeys((*analysis.meanings[0].doubts, *doubts))
         weigh(analysis, resolver, self._weights)
+
+    def _objections(self, analysis: Analysis) -> Iterator[Doubt]:
+        """Reasons to think that the speaker is not making this request."""
+        meaning = analysis.meanings[0]
+        if self._wordings:
+            yield from wording_doubts(analysis, self._wordings)
+        if self.comparer and meaning.comparison:
+            yield from self.comparer.refusals(analysis.utterance, meaning.comparison)
+        elif self._acts and not analysis.is_spelled and not analysis.is_answer:
+            yield from self._acts.doubts(analysis.utterance.tokens, meaning.prediction.intent or "")
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Frame]:
         """One frame for each hypothesis, from whichever entry of its n-best list makes most sense."""
@@ -122,5 +149,5 @@ class Understanding:
             known = {listed.value for listed in slots[name].values}
             new = [ListedValue(value) for value in dict.fromkeys(added) if value not in known]
             slots[name] = replace(slots[name], values=(*slots[name].values, *new))
-            self._tagger.add_phrases([(" ".join(tokenise(v, self.language)), kind_of(name)) for v in added])
+            self.tagger.add_phrases([(" ".join(tokenise(v, self.language)), kind_of(name)) for v in added])
         self._resolver = Resolver(slots, self.language)

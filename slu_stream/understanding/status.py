@@ -3,6 +3,9 @@
 from slu_stream.bundle import Manifest
 from slu_stream.frames import Concept, Doubt, Frame, Intent
 from slu_stream.understanding.analysis import Analysis, Fill
+from slu_stream.understanding.comparison import causes
+
+_FAR = 0.4  # a cosine
 
 
 def judge(analysis: Analysis, threshold: float) -> None:
@@ -10,12 +13,19 @@ def judge(analysis: Analysis, threshold: float) -> None:
         analysis.doubts = [Doubt("no_words", None, "nothing was said")]
     elif analysis.meanings[0].cancelled:
         analysis.doubts = [Doubt("cancelled", None, "the speaker took the request back")]
+    elif any(doubt.kind == "refused" for doubt in analysis.doubts):
+        pass
     elif analysis.confidence >= threshold:
         analysis.status = "unsure" if analysis.doubts else "ok"
     elif (belongs := analysis.meanings[0].prediction.in_domain) < 0.5:
         because = f"the chance that the sentence is this domain's is {belongs:.2f}"
         analysis.doubts.append(Doubt("out_of_domain", None, because))
+    elif (comparison := analysis.meanings[0].comparison) and comparison.fit.nearness < _FAR:
+        because = f"its cosine with the intent's nearest sentence is only {comparison.fit.nearness:.2f}"
+        analysis.doubts.append(Doubt("out_of_domain", None, because))
     else:
+        if comparison:
+            analysis.doubts += [d for d in causes(analysis.utterance, comparison) if d not in analysis.doubts]
         because = f"the confidence, {analysis.confidence:.2f}, is below the threshold of {threshold}"
         analysis.doubts.append(Doubt("low_confidence", None, because))
         analysis.status = "unsure"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from slu_stream.corpus import Span
 from slu_stream.errors import SluError
 from slu_stream.frames import MAX_WORDS, Hypothesis
+from slu_stream.labels import Span
 from slu_stream.languages import speak
 from slu_stream.slots import Context
 from slu_stream.taggers.features.lexical import Sentence

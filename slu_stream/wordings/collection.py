@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from slu_stream.corpus import Origin
-from slu_stream.labels import Mention
+from slu_stream.labels import Mention, Origin
 from slu_stream.slots import Slot
 from slu_stream.wordings.filling import ValueOf
 from slu_stream.wordings.grammar import Blank, Group, Node, Wording, group, take_turns

@@ -8,7 +8,7 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
-from slu_stream.corpus import Origin
+from slu_stream.labels import Origin
 from slu_stream.slots import Slot
 
 MOST_PHRASES = 128  # that are written out for one group

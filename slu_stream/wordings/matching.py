@@ -5,8 +5,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from slu_stream.corpus import Origin
-from slu_stream.labels import Mention
+from slu_stream.labels import Mention, Origin
 from slu_stream.languages import language
 from slu_stream.wordings.filling import LONGEST_VALUE, ValueOf, fills
 from slu_stream.wordings.grammar import MOST_STEPS, Blank, Node, Wording, is_optional, steps

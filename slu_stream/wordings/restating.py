@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from slu_stream.corpus import Origin
-from slu_stream.labels import Mention
+from slu_stream.labels import Mention, Origin
 from slu_stream.languages import language
 from slu_stream.wordings.grammar import Blank, Group, Wording
 from slu_stream.wordings.outlines import Outline, Outliner, Slots, Spot

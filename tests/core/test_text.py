@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slu_stream.corpus import Example, Span, spans_of, tags_of
+from slu_stream.corpus import Example, spans_of, tags_of
 from slu_stream.frames import Hypothesis
+from slu_stream.labels import Span
 from slu_stream.languages import LANGUAGES, speak, tokenise
 from slu_stream.training.samples import spoken_sample
 

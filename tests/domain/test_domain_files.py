@@ -22,7 +22,7 @@ def texts(corpus):
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_hotel_examples(language):
     corpus = read_domain(EXAMPLES / f"hotel-{language}.yaml", size=1500)
-    assert (corpus.language, corpus.generated, corpus.dev) == (language, True, ())
+    assert (corpus.language, corpus.dev) == (language, ())
     assert 1450 < len(corpus.train) < 1550
     assert set(corpus.slots) == {"room", "guests", "arrival", "nights", "name", "extras", "confirm"}
     assert (corpus.required["book_room"], corpus.required["answer"]) == ((), ("confirm",))

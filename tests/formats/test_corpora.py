@@ -3,11 +3,11 @@ import unicodedata
 
 import pytest
 
-from slu_stream.corpus import Span
 from slu_stream.errors import InputError
 from slu_stream.formats import read_corpus, read_frames
 from slu_stream.formats.corpora import read_split
 from slu_stream.frames import Word
+from slu_stream.labels import Span
 
 MEDIA = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <corpus><dialogue id="7">

@@ -4,8 +4,9 @@ from itertools import permutations
 
 import pytest
 
-from slu_stream.corpus import Corpus, Example, Span
+from slu_stream.corpus import Corpus, Example
 from slu_stream.frames import Word
+from slu_stream.labels import Span
 from slu_stream.taggers.syntax.rows import Row
 
 CITIES = ("boston", "denver", "dallas", "atlanta", "seattle", "miami")

@@ -2,8 +2,9 @@
 
 import re
 
-from slu_stream.corpus import Example, Span
+from slu_stream.corpus import Example
 from slu_stream.frames import Concept, Frame, Intent, Word
+from slu_stream.labels import Span
 
 
 def example(markup, intent=None, id="1"):

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from seqeval.metrics import f1_score, precision_score, recall_score
 
-from slu_stream.corpus import Example, Span, spans_of
+from slu_stream.corpus import Example, spans_of
 from slu_stream.frames import Word
+from slu_stream.labels import Span
 from slu_stream.scoring import carry_over, score
 from slu_stream.scoring.alignment import Edits
 from tests.scoring.builders import as_frame

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from slu_stream.corpus import Example, Span
+from slu_stream.corpus import Example
 from slu_stream.errors import SluError
 from slu_stream.frames import Concept, Word
+from slu_stream.labels import Span
 from slu_stream.scoring import carry_over, score, word_errors
 from slu_stream.scoring.alignment import Edits
 from tests.scoring.builders import example, frame

@@ -14,7 +14,7 @@ from slu_stream.asr.engine import Engine
 from slu_stream.asr.general import GeneralModel
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.asr.spelling import Spelling
-from slu_stream.corpus import Span
+from slu_stream.labels import Span
 from slu_stream.slots import ListedValue, Slot
 
 SENTENCES = [

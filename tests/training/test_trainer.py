@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -10,14 +11,16 @@ from hypothesis import strategies as st
 
 import slu_stream
 from slu_stream.bundle import Bundle, Manifest, write_manifest
-from slu_stream.corpus import Corpus, Example, Span
+from slu_stream.corpus import Corpus, Example
+from slu_stream.domain import read_domain
 from slu_stream.errors import SluError
 from slu_stream.frames import Hypothesis
+from slu_stream.labels import Span
 from slu_stream.taggers.compact import CompactTagger
 from slu_stream.training.asr_errors import SimulatedRecogniser
-from slu_stream.training.calibration import fit_logistic
 from slu_stream.training.compact import CompactSystem
 from slu_stream.training.compact_network import crf_loss
+from slu_stream.training.fitting import fit_logistic
 from slu_stream.training.preparation import TrainingJob, hold_out, prepare
 from slu_stream.training.samples import Sample
 from slu_stream.training.trainer import train, train_system
@@ -49,7 +52,7 @@ CORPUS = Corpus(
 
 
 def test_the_export_agrees_with_torch(tmp_path):
-    system, augmenter, _, _ = train_system(TrainingJob(CORPUS, settings=QUICK), CompactSystem)
+    system, (_, augmenter, _), _ = train_system(TrainingJob(CORPUS, settings=QUICK), CompactSystem)
     write_manifest(tmp_path, Manifest("compact", "en", system.setup.labels, {}, **system.save(tmp_path)))
     sentences = [sample.sentence for sample in augmenter.draw(Random(1))[:200]]
     with torch.no_grad():
@@ -123,9 +126,11 @@ def test_the_held_out_set_leaves_every_label_in_train():
 
 
 def test_augmented_sentences_keep_sound_spans():
-    options = replace(CompactSystem.options_for(20, True), epoch_size=1500, asr_errors=0.5, prefixes=0.2)
-    augmenter, _ = prepare(TrainingJob(replace(CORPUS, generated=True)), options)
-    for sample in augmenter.setup.drawn:
+    options = replace(
+        CompactSystem.defaults, epoch_size=1500, swap=0.7, talk=1, asr_errors=0.5, prefixes=0.2, negatives=0.4
+    )
+    corpus = read_domain(Path(__file__).parents[2] / "examples" / "hotel-en.yaml", size=500)
+    for sample in prepare(TrainingJob(corpus), options).setup.drawn:
         edges = [0, *(edge for span in sample.spans for edge in (span.start, span.end)), len(sample.tokens)]
         assert (
             sample.tokens and edges == sorted(edges) and all(span.start < span.end for span in sample.spans)
@@ -156,4 +161,5 @@ def test_calibration_recovers_the_true_odds():
     rng = np.random.default_rng(0)
     evidence = np.c_[np.ones(5000), rng.normal(0, 3, 5000)]
     right = rng.random(5000) < 1 / (1 + np.exp(-evidence @ [-1, 0.5]))
-    assert fit_logistic(evidence.tolist(), right.tolist(), [0, 1, 0]) == pytest.approx([-1, 0.5, 0], abs=0.1)
+    rows = [([*row, 0], outcome, 1) for row, outcome in zip(evidence.tolist(), right.tolist(), strict=True)]
+    assert fit_logistic(rows, [0, 1, 0.3], 2) == pytest.approx([-1, 0.5, 0.3], abs=0.1)

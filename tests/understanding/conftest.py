@@ -8,7 +8,7 @@ from slu_stream.labels import Mention
 from slu_stream.languages import speak
 from slu_stream.slots import ListedValue, Slot
 from slu_stream.taggers.prediction import Prediction
-from slu_stream.understanding.analysis import Utterance
+from slu_stream.understanding.analysis import Meaning, Utterance
 from slu_stream.understanding.answers import as_answer
 from slu_stream.understanding.pipeline import interpret
 from slu_stream.understanding.resolver import Resolver
@@ -102,7 +102,8 @@ def answer(resolvers):
 
     def answer(slot, text, lang="en", values=None):
         said = Utterance(list(map(Word, text.split())), *speak(text.split(), lang), lang, NOW, values or {})
-        prediction = as_answer(slot, said, Prediction((), None, 1, 1, 0), resolvers[lang], {})
+        nothing = Prediction((), None, 1, 1, 0)
+        prediction = as_answer(slot, said, Meaning(nothing, []), resolvers[lang], {}) or nothing
         return interpret(said, prediction, resolvers[lang])
 
     return answer

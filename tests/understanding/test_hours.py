@@ -2,7 +2,7 @@
 
 import pytest
 
-from slu_stream.corpus import Span
+from slu_stream.labels import Span
 from slu_stream.slots import Slot
 from slu_stream.training.inventory import usual_hours
 from slu_stream.training.samples import Sample

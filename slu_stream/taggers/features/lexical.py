@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from slu_stream.corpus import Span
+from slu_stream.labels import Span
 from slu_stream.languages import language
 from slu_stream.taggers.features.categories import Gazetteer, kind_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from slu_stream.errors import SluError
 from slu_stream.taggers.syntax.sources import ParseSource
 from slu_stream.training.samples import Sample
-from slu_stream.training.system import Options, Setup, System
+from slu_stream.training.system import Setup, System
 
 AS_WRITTEN = dict.fromkeys(("readings", "swap", "talk", "prefixes", "asr_errors", "negatives"), 0.0)
 """The settings that train on the corpus's own sentences and no others, as both papers did."""
@@ -28,11 +28,10 @@ def require(holds: bool, option: str, wanted: str) -> None:
 class PublishedSystem(System):
     """A network that may read parses, and that scores each intent and then belonging to the domain."""
 
-    @classmethod
-    def options_for(cls, size: int, generated: bool) -> Options:
-        if generated:  # templates show none of the variety of real speech
-            return replace(cls.defaults, epochs=10, epoch_size=5000, swap=0.7, talk=0.75, negatives=0.4)
-        return replace(cls.defaults, epoch_size=2000) if size < 2000 else cls.defaults
+    by_profile: ClassVar = {
+        "domain file": {"epochs": 10, "epoch_size": 5000, "swap": 0.7, "talk": 0.75, "negatives": 0.4},
+        "small corpus": {"epoch_size": 2000},
+    }
 
     def __init__(self, options: Any, setup: Setup, source: ParseSource | None) -> None:
         require(0 <= options.dropout < 1, "dropout", "below 1")

@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from slu_stream.taggers.paper import Features
 from slu_stream.taggers.prediction import equal_lengths
-from slu_stream.training.calibration import fit_logistic
+from slu_stream.training.fitting import fit_logistic
 from slu_stream.training.papers.networks import Embedding
 from slu_stream.training.samples import Sample
 
@@ -75,5 +75,6 @@ def train_detector(train: Sequence[Sample], held_out: Sequence[Sample], features
     detector.load_state_dict(kept)
     odds, wrong = _odds(detector, checks)
     evidence = [(each, 1.0) for each in odds.tolist()]
-    detector.scaling.copy_(torch.tensor(fit_logistic(evidence, wrong.bool().tolist(), (1.0, 0.0))))
+    rows = [(row, is_wrong, 1.0) for row, is_wrong in zip(evidence, wrong.bool().tolist(), strict=True)]
+    detector.scaling.copy_(torch.tensor(fit_logistic(rows, (1.0, 0.0), pull=2)))
     return detector.requires_grad_(False)
