@@ -15,7 +15,7 @@ from slu_stream.word_vectors import WordVectors
 ANY = "<any>"
 """Stands in a phrase for one decoy."""
 
-_SHARE = 0.2  # of a phrase's weight, for each way to put a decoy in it
+_CLOSED_SHARE, _OPEN_SHARE = 0.05, 0.25  # of a phrase's weight, for each way to put a decoy in it
 _FOR_A_WORD, _FOR_A_SLOT, _VARIED_PHRASES = 200, 3000, 200  # the most
 _TEMPERATURE = 0.1  # of cosines
 _FUNCTION_WORD = 1e-3  # a word as likely as this, in general, names no value
@@ -31,7 +31,7 @@ class Decoys:
         self._general, self._vectors = general, vectors
         self._like, self._before = cache(self._find_like), cache(self._find_before)
 
-    def added_to(self, phrases: Phrases) -> tuple[Phrases, Choices]:
+    def added_to(self, phrases: Phrases, is_open: bool) -> tuple[Phrases, Choices]:
         """A slot's phrases, with variants that hold ANY, and what it stands for."""
         varied: defaultdict[History, float] = defaultdict(float, phrases)
         weights: defaultdict[tuple[History, str], float] = defaultdict(float)
@@ -40,7 +40,7 @@ class Decoys:
                 for word, chance in decoys.items():
                     weights[before, word] += weight * chance
                 if decoys:
-                    varied[(*before, ANY, *after)] += _SHARE * weight
+                    varied[(*before, ANY, *after)] += weight * (_OPEN_SHARE if is_open else _CLOSED_SHARE)
         choices: defaultdict[History, dict[str, float]] = defaultdict(dict)
         for (before, word), weight in Counter(weights).most_common(_FOR_A_SLOT):
             choices[before][word] = weight

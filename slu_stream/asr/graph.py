@@ -21,8 +21,8 @@ from slu_stream.word_vectors import WordVectors
 _EMPTY_SENTENCE = 0.3  # without it, trailing noise is heard as the domain's shortest sentence
 _TYPED_SAMPLES = 1500
 _UNSEEN_SHARE = 0.3  # of a slot's probability, for its type's forms and its listed values
-_ESCAPE = 0.1  # the least chance, after any word, of going on in the general language
-_GENERAL_WEIGHT = 0.5  # of the general language's words, beside the domain's unigram
+_ESCAPE = 0.05  # the least chance, after any word, of going on in the general language
+_GENERAL_WEIGHT = 0.3  # of the general language's words, beside the domain's unigram
 
 
 def listed_phrases(slot: Slot, lang: str) -> list[str]:
@@ -70,7 +70,7 @@ def domain_graph(ngrams: Ngrams, slots: Mapping[str, Slot], lang: str, general: 
         if slot.type:  # one word of memory lets a type's samples recombine into all its forms
             _add_class(graph, class_symbol(name), phrases, {}, memory=1)
         else:
-            _add_class(graph, class_symbol(name), *decoys.added_to(phrases), memory=4)
+            _add_class(graph, class_symbol(name), *decoys.added_to(phrases, slot.open), memory=4)
     spelling.respell(graph)
     for history in filter(None, ngrams.followers):
         graph.add(history, "", ngrams.backoff(history), history[1:])

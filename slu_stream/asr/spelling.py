@@ -1,7 +1,7 @@
 """Our tokens, as the words of a recogniser's table: `j'` and `ai` are its `j'ai`, and hyphens join too."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
 from slu_stream.asr.acceptor import Acceptor, Arc, State
@@ -15,12 +15,18 @@ _NAMED_WORDS = 40
 Tokens = tuple[str, ...]
 
 
+def _scaled(chance: float, arcs: Iterable[Arc]) -> list[Arc]:
+    return [Arc(word, chance * probability, target) for word, probability, target in arcs]
+
+
 class Spelling:
     def __init__(self, table: Collection[str], lang: str) -> None:
         self._table, self._lang = table, lang
         said = ((tuple(tokenise(word, lang)), word) for word in filter(_WRITTEN_ITS_OWN_WAY.search, table))
         self._compounds = {tokens: word for tokens, word in said if tokens != (word,)}
-        self._beginnings = {tokens[:end] for tokens in self._compounds for end in range(1, len(tokens))}
+        # The first tokens of each compound, and the letter that comes next.
+        self._joints = {(*t[:end], t[end][0]) for t in self._compounds for end in range(1, len(t))}
+        self._beginnings = {joint[:-1] for joint in self._joints}
         self._parts = {token for tokens in self._compounds for token in tokens}
 
     def sayable(self, token: str) -> list[str] | None:
@@ -37,19 +43,22 @@ class Spelling:
         def next_tokens(state: State) -> list[Arc]:
             arcs = [arc for arc in graph.arcs.get(state, ()) if arc.word]
             for _, chance, target in (arc for arc in graph.arcs.get(state, ()) if not arc.word):
-                arcs += [Arc(token, chance * p, to) for token, p, to in next_tokens(target)]
+                arcs += _scaled(chance, next_tokens(target))
             return arcs
 
-        def words(tokens: Tokens, chance: float, target: State) -> Iterator[Arc]:
-            if (word := self._word(tokens)) is not None:
-                yield Arc(word, chance, target)
+        @cache
+        def words(tokens: Tokens, target: State) -> list[Arc]:
+            """The words that these tokens make, or begin, with the chance of the rest."""
+            found = [] if (word := self._word(tokens)) is None else [Arc(word, 1.0, target)]
             if tokens in self._beginnings and target != ():
-                for token, p, to in next_tokens(target):
-                    yield from words((*tokens, token), chance * p, to)
+                for token, chance, to in next_tokens(target):
+                    if (*tokens, token[0]) in self._joints:
+                        found += _scaled(chance, words((*tokens, token), to))
+            return found
 
         graph.arcs.update(
             {
-                state: [arc for token, p, to in arcs for arc in words((token,), p, to)]
+                state: [arc for token, p, to in arcs for arc in _scaled(p, words((token,), to))]
                 for state, arcs in graph.arcs.items()
             }
         )

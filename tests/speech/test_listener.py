@@ -163,6 +163,12 @@ def test_a_city_that_training_never_saw_is_heard(flights, speech):
     assert values(frame) == [ROUTE[0], ("toloc.city_name", "amsterdam")]
 
 
+@pytest.mark.parametrize("voice", ["slt", "rms", "awb"])
+def test_an_unlisted_city_is_not_bent_into_one_that_sounds_like_it(flights, speech, voice):
+    [frame] = settled(hear(flights, speech(0.3, "flights from denver to austin", 2.0, voice=voice)))
+    assert frame.status != "ok" or values(frame)[1] == ("toloc.city_name", "austin")
+
+
 def test_stock_vosk_takes_the_same_path(asr_model, speech):
     events = hear(slu_stream.load(asr_model=asr_model, graph=False), speech(0.3, REQUEST, 2.0))
     assert [values(frame) for frame in settled(events)] == [ROUTE]

@@ -11,7 +11,8 @@ from slu_stream.languages import tokenise
 from slu_stream.slots import ListedValue, Slot
 
 TABLE = """j'ai ai un rendez-vous à l'hôtel hôtel jusqu'à demain pars je d'avignon avignon orgon
-aix-en-provence l'isle-adam avez-vous des œufs pour vingt-deux deux personnes m'avez-vous appelé""".split()
+d'orange aix-en-provence l'isle-adam avez-vous des œufs pour vingt-deux deux personnes
+m'avez-vous appelé""".split()
 SLOTS = {
     "town": Slot(values=tuple(map(ListedValue, ["Avignon", "Orgon", "Aix-en-Provence", "L'Isle-Adam"]))),
     "guests": Slot("number", min=1, max=30),
