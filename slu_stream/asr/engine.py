@@ -3,7 +3,7 @@
 import ctypes
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,13 @@ import numpy as np
 import orjson
 import vosk
 
+from slu_stream.asr.acceptor import Acceptor
 from slu_stream.asr.general import GeneralModel
+from slu_stream.asr.grammar import Grammar
 from slu_stream.asr.graph import domain_graph
 from slu_stream.asr.nbest import Candidate, with_confidences
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.asr.overlay import Graph, overlay, takes_graph
+from slu_stream.asr.overlay import PROMPT_SEARCH, Graph, Settings, overlay, takes_graph
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.errors import SluError
@@ -25,6 +27,7 @@ from slu_stream.languages import is_noise
 from slu_stream.slots import Slot
 
 _DITHER = np.random.RandomState(0).randint(-1, 2, RATE).astype(np.int16)  # digital silence has no spectrum
+_SILENCE = np.zeros(RATE * 3 // 10, np.int16)  # a lone word at the very edge of a recording is misheard
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")  # what Vosk writes under a French LC_NUMERIC
 
 vosk.SetLogLevel(-2)
@@ -33,8 +36,14 @@ vosk.SetLogLevel(-2)
 class Engine:
     """A loaded Vosk model. Any number of decoders, on any threads, may share it."""
 
-    def __init__(self, model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = None) -> None:
-        with overlay(model, key, graph) as folder:
+    def __init__(
+        self,
+        model: Path,
+        key: bytes = b"",
+        graph: Callable[[], Graph] | None = None,
+        search: Settings | None = None,
+    ) -> None:
+        with overlay(model, key, graph, search) as folder:
             path = _path_for_vosk(folder)
             try:
                 self.model = vosk.Model(path)
@@ -60,18 +69,47 @@ class Engine:
 
         return cls(model, key, compiled)
 
-    def decoder(self, origin: float = 0.0) -> "Decoder":
-        return Decoder(self, origin)
+    @classmethod
+    def for_grammars(cls, model: Path) -> "Engine":
+        """The model with its whole word table, for decoders that each bring their own graph."""
+
+        def compiled() -> Graph:
+            ids, graph = GeneralModel.read(model).ids, Acceptor(0)
+            graph.finals[0] = 1.0
+            table = "".join(f"{word} {number}\n" for word, number in ids.items())
+            return {**graph.files(ids), "graph/words.txt": table.encode()}
+
+        return cls(model, b"grammars", compiled, PROMPT_SEARCH)
+
+    def decoder(self, origin: float = 0.0, grammar: Grammar | None = None) -> "Decoder":
+        return Decoder(self, origin, grammar)
+
+    def words_for(self, tokens: Sequence[str]) -> list[str]:
+        """Our tokens as words of the model's table, less those that it lacks."""
+        return list(filter(self._has, self._joined(tokens)))
+
+    def can_say(self, tokens: Sequence[str]) -> bool:
+        return all(map(self._has, self._joined(tokens)))
+
+    def _has(self, word: str) -> bool:
+        return bool(self.model.vosk_model_find_word(word) > 0)
+
+    def _joined(self, tokens: Sequence[str]) -> Iterator[str]:
+        for word in " ".join(tokens).replace("' ", "'").split():
+            yield from [word] if "'" not in word or self._has(word) else word.replace("'", "' ").split()
 
 
 class Decoder:
     """One stream through an engine, whose first sample lies `origin` seconds into the audio."""
 
-    def __init__(self, engine: Engine, origin: float = 0.0) -> None:
-        self.engine, self.origin = engine, origin
+    def __init__(self, engine: Engine, origin: float = 0.0, grammar: Grammar | None = None) -> None:
+        self.engine, self.origin, self.grammar = engine, origin, grammar
         self._fed = 0
-        self._vosk = vosk.KaldiRecognizer(engine.model, RATE)
+        self._vosk = vosk.KaldiRecognizer(engine.model, RATE, *([grammar.json] if grammar else []))
         self._vosk.SetWords(True)
+        if grammar:
+            self.accept(_SILENCE)
+            self.origin -= self.seconds
 
     @property
     def seconds(self) -> float:
@@ -90,6 +128,8 @@ class Decoder:
 
     def result(self, n_best: int = 0, *, drain: bool = False) -> list[Candidate]:
         """Close the stretch decoded so far. `drain` also decodes the audio that is still on its way."""
+        if drain and self.grammar:
+            self.accept(_SILENCE)
         self._vosk.SetMaxAlternatives(n_best)
         text = self._vosk.FinalResult() if drain else self._vosk.Result()
         result = orjson.loads(_DECIMAL_COMMA.sub(".", text))
@@ -99,16 +139,19 @@ class Decoder:
 
     def transcribe(self, samples: Samples, start: float = 0.0) -> tuple[Word, ...]:
         """The words of a whole recording that begins at `start`."""
+        return self.hear(start, samples)[0].words
+
+    def hear(self, start: float, samples: Samples, n_best: int = 0) -> list[Candidate]:
         self.origin = start - self.seconds
         self.accept(samples)
-        return self.result(drain=True)[0].words
+        return self.result(n_best, drain=True)
 
     def _words(self, entry: dict[str, Any]) -> tuple[Word, ...]:
         origin = self.origin
         return tuple(
             Word(
                 item["word"],
-                round(origin + item["start"], 2),
+                max(round(origin + item["start"], 2), 0.0),
                 round(origin + item["end"], 2),
                 item.get("conf"),
             )

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from slu_stream.asr.store import cache_dir
 
 Graph = Mapping[str, bytes]  # its files
+Settings = Mapping[str, float]
 
 # Vosk's end-point rules are bent into one signal, "the last 0.1 s was silence". Turns close elsewhere.
 _SIGNAL_SILENCE = {
@@ -23,6 +24,8 @@ _SIGNAL_SILENCE = {
 }
 # Keeping many paths alive where one is far ahead would have them expand the whole vocabulary.
 _DOMAIN_SEARCH = {"beam": 14, "lattice-beam": 4, "min-active": 20, "max-active": 800, "acoustic-scale": 1.15}
+# A prompt's n-best list is rescored, so it must hold entries that are far behind.
+PROMPT_SEARCH = {"beam": 15, "lattice-beam": 8}
 _FEATURES = {"dither": 0}  # Kaldi's dither is unseeded, so the decoder adds its own
 _STOCK_LANGUAGE_MODEL = ("graph/Gr.fst", "graph/words.txt", "rescore/", "rnnlm/")
 _CHECKSUM = "checksum"  # written last
@@ -42,7 +45,9 @@ def takes_graph(model: Path) -> bool:
 
 
 @contextmanager
-def overlay(model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = None) -> Iterator[Path]:
+def overlay(
+    model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = None, search: Settings | None = None
+) -> Iterator[Path]:
     """The folder for `model` with the graph that `key` identifies, made again unless it is there and whole.
 
     No process removes it during the block. Vosk needs it no longer once it has loaded it.
@@ -50,7 +55,7 @@ def overlay(model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = N
     model = model.resolve()
     files = sorted(path for path in model.rglob("*") if path.is_file())
     stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    identity = repr((_VERSION, _SIGNAL_SILENCE, _DOMAIN_SEARCH, stamps)).encode() + key
+    identity = repr((_VERSION, _SIGNAL_SILENCE, search or _DOMAIN_SEARCH, stamps)).encode() + key
     folder = cache_dir() / "graphs" / hashlib.sha256(identity).hexdigest()[:24]
     if not os.access(folder.parent, os.W_OK) and _is_whole(folder):  # a read-only cache, filled beforehand
         yield folder
@@ -59,7 +64,7 @@ def overlay(model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = N
     with _lock(folder):
         if is_new := not _is_whole(folder):
             shutil.rmtree(folder, ignore_errors=True)
-            _write(model, files, folder, graph() if graph else None)
+            _write(model, files, folder, graph() if graph else None, search or _DOMAIN_SEARCH)
             (folder / _CHECKSUM).write_bytes(_checksum(folder))
         os.utime(folder)
         yield folder
@@ -93,9 +98,9 @@ def _evict(graphs: Path) -> None:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def _write(model: Path, files: list[Path], folder: Path, graph: Graph | None) -> None:
-    settings: dict[str, Mapping[str, float]] = {
-        "conf/model.conf": {**_SIGNAL_SILENCE, **(_DOMAIN_SEARCH if graph else {})},
+def _write(model: Path, files: list[Path], folder: Path, graph: Graph | None, search: Settings) -> None:
+    settings: dict[str, Settings] = {
+        "conf/model.conf": {**_SIGNAL_SILENCE, **(search if graph else {})},
         "conf/mfcc.conf": _FEATURES,
     }
     for source in files:

@@ -38,9 +38,19 @@ class Listening:
     amend_window: Annotated[float, _seconds("Speech this soon after a turn goes on with it.")] = _USUAL.amend
     no_input: Annotated[float, _seconds("The wait for speech before a no_input event.")] = _USUAL.no_input
     max_turn: Annotated[float, _seconds("The longest turn.")] = _USUAL.max_turn
+    dictation_pause: Annotated[float, _seconds("The silence that ends an unfinished number or spelling.")] = (
+        _USUAL.dictation
+    )
 
     def pauses(self) -> Pauses:
-        return Pauses(self.short_pause, self.long_pause, self.amend_window, self.no_input, self.max_turn)
+        return Pauses(
+            self.short_pause,
+            self.long_pause,
+            self.amend_window,
+            self.no_input,
+            self.max_turn,
+            self.dictation_pause,
+        )
 
     def context(self, *, live: bool) -> Context:
         return options.context(self.now, self.timezone, self.expect, live=live)

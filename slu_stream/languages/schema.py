@@ -95,6 +95,7 @@ class Phrases(NamedTuple):
     asks_to: tuple[Phrase, ...]  # interchangeable before a verb
     asks_about: tuple[Phrase, ...]  # before a thing that is talked about, not asked for
     joiners: tuple[Phrase, ...]  # interchangeable before something wanted as well
+    lead_ins: tuple[Phrase, ...]  # before an answer
     articles: frozenset[str]
     dangling: frozenset[str]  # words that promise more
     noise_words: frozenset[str]  # what a recogniser makes of a noise

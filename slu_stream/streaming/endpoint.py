@@ -38,6 +38,7 @@ class Pauses:
     amend: float = 1.2  # speech that resumes within this of a turn's last word belongs to that turn
     no_input: float = 5.0  # without speech, before a `no_input` signal
     max_turn: float = 30.0
+    dictation: float = 3.0  # ends a turn in the middle of a number, a spelling or a date of birth
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -105,14 +106,14 @@ class PauseTimer:
     def new_turn(self) -> None:
         self._peak = max(self._recent, default=0.0)
 
-    def ends_turn(self, pauses: Pauses, chance_of_end: float, clock: float) -> bool:
+    def ends_turn(self, pauses: Pauses, chance_of_end: float, clock: float, least: float = 0.0) -> bool:
         """Whether the pause is long enough. Loud audio that is yet to be decoded prolongs it a little."""
         if self._since is None:
             return False
         # With no silence heard yet, the newest audio has to stand for the noise.
         levels = sorted(self._noise or self._recent)
         noise = levels[len(levels) * 3 // 4]
-        needed = pauses.after(chance_of_end, noisy=noise > _NOISY * self._peak)
+        needed = max(pauses.after(chance_of_end, noisy=noise > _NOISY * self._peak), least)
         spare = clock - self._since - max(needed - DECODER_LAG, 0)
         loud = max(self._recent) > max(_LOUD * self._peak, _ABOVE_NOISE * noise * bool(self._noise))
         return spare >= (_LONGEST_VETO if loud else 0)

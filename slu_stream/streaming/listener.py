@@ -9,13 +9,22 @@ from slu_stream.asr.engine import Decoder
 from slu_stream.asr.nbest import Candidate
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import BlockResampler, Pcm, Samples
-from slu_stream.frames import Doubt, Event, Signal, Word
+from slu_stream.frames import Doubt, Event, Frame, Signal, Word
 from slu_stream.languages import language
 from slu_stream.slots import Context
 from slu_stream.streaming.amending import follows, is_one_turn
+from slu_stream.streaming.answering import (
+    ANSWER_N_BEST,
+    Answering,
+    AnswerRescorer,
+    doubt_unclear,
+    least_pause,
+)
 from slu_stream.streaming.endpoint import DECODER_LAG, Pauses, PauseTimer, chance_of_end
 from slu_stream.streaming.hypotheses import between
+from slu_stream.streaming.names import NameDecoder
 from slu_stream.streaming.open_slots import OpenSlotDecoder
+from slu_stream.streaming.prompts import Prompt
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
@@ -57,7 +66,10 @@ class Listener:
         self._tape = Tape(pauses.max_turn + _IDLE + 2, BLOCK)
         self._pause = PauseTimer(BLOCK / RATE)
         self._open_slots = OpenSlotDecoder(understanding, recognisers, self._tape)
+        self._answering = Answering(understanding, recognisers, self._tape)
+        self._names = NameDecoder(understanding, recognisers, self._tape)
         self._decoder: Decoder | None = None
+        self._prompt: Prompt | None = None  # whose graph the decoder has
         self._blocks = 0
         self._turn = Turn()
         self.context = context
@@ -125,13 +137,16 @@ class Listener:
 
     def _current_decoder(self) -> Decoder:
         turn, clock, old = self._turn, self._tape.clock, self._decoder
-        engine = self._recognisers.engine_for(self.context)
+        prompt = self._recognisers.prompt_for(self.context.expect)
+        engine = prompt.engine if prompt else self._recognisers.engine
         if old is not None:
             worn = old.seconds > _DECODER_LIFE and (self._pause.silent or clock == turn.decoded_from)
-            if turn.state is State.SPEAKING or not (worn or old.engine is not engine):
+            if turn.state is State.SPEAKING or not (
+                worn or old.engine is not engine or prompt is not self._prompt
+            ):
                 return old
         origin, replay = self._tape.play(max(clock - _REPLAY, turn.heard_until) if old else turn.decoded_from)
-        self._decoder = engine.decoder(origin)
+        self._decoder, self._prompt = engine.decoder(origin, prompt and prompt.grammar), prompt
         self._decoder.accept(replay)
         turn.words, turn.decoded_from = [], origin
         return self._decoder
@@ -141,6 +156,9 @@ class Listener:
         turn = self._turn
         if heard == turn.words:
             return []
+        if len(heard) > len(turn.words):
+            turn.longest_gap = max(turn.longest_gap, self._tape.clock - turn.last_word_at)
+            turn.last_word_at = self._tape.clock
         turn.words = heard
         if turn.state is not State.SPEAKING and self._is_noise(heard):
             return []
@@ -153,6 +171,8 @@ class Listener:
             frame = self._rescorer(self.context).frame(map(Word, heard))
         ngrams = self._recognisers.ngrams
         turn.chance_of_end = chance_of_end(frame, self.context.expect, ngrams, self._understanding.language)
+        prompt = self._recognisers.prompt_for((last.context if last else self.context).expect)
+        turn.least_pause = least_pause(prompt, frame, turn.longest_gap, self._pauses)
         if self._partials:
             events.append(replace(frame, type="partial", at=self._now, audio_lost=turn.audio_lost))
         return events
@@ -161,7 +181,9 @@ class Listener:
         turn, pauses, clock = self._turn, self._pauses, self._tape.clock
         if turn.state is not State.SPEAKING:
             return clock - turn.decoded_from > (_IDLE if self._pause.silent else _IDLE + pauses.max_turn)
-        return self._is_too_long() or self._pause.ends_turn(pauses, turn.chance_of_end, clock)
+        return self._is_too_long() or self._pause.ends_turn(
+            pauses, turn.chance_of_end, clock, turn.least_pause
+        )
 
     def _is_too_long(self) -> bool:
         spoken = self._tape.clock - self._turn.since + DECODER_LAG
@@ -174,6 +196,7 @@ class Listener:
         brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _LONGEST_WORD]
         if turn.state is not State.SPEAKING and self._is_noise(brief):
             turn.words, turn.decoded_from, turn.audio_lost = [], clock, turn.audio_lost and drain
+            turn.last_word_at, turn.longest_gap = math.inf, 0.0
             return []
         until, rest_from = math.inf, clock
         if self._is_too_long():
@@ -183,28 +206,46 @@ class Listener:
             if newest and not drain:
                 until = newest[0].start or 0
                 rest_from, self._decoder = until - _REPLAY, None
-        candidates = between(turn.heard_until, until, candidates)
+        candidates, is_answer = between(turn.heard_until, until, candidates), False
+        if self._prompt:
+            candidates, is_answer = self._answering.hear(
+                self._prompt, self.context, candidates, turn.heard_until
+            )
+            candidates = between(turn.heard_until, until, candidates)
         events = self._start()
-        final = self._final(candidates)
+        final = self._final(candidates, is_answer)
         self._turn = turn.next(final, clock, rest_from)
         self.alternatives = tuple(candidates[: self._alternatives_wanted])
         return [*events, replace(final.frame, at=self._now)]
 
-    def _final(self, candidates: Sequence[Candidate]) -> Final:
+    def _final(self, candidates: Sequence[Candidate], is_answer: bool) -> Final:
         """Rescore, amend, decode open slots again, and doubt. Each step takes the frame of the one before."""
-        rescorer, amended = self._rescorer(self.context), None
+        rescorer, amended = self._rescorer(self.context, is_answer), None
         frame = rescorer.best(candidates)
         if (last := self._resumed(within=2 * DECODER_LAG)) and follows(last.frame, frame, self._pauses):
-            whole = self._rescorer(last.context).best(candidates, before=last.frame)
+            earlier = self._rescorer(last.context, last.is_answer and is_answer)
+            whole = earlier.best(candidates, before=last.frame)
             if is_one_turn(last.frame, frame, whole, self.context.expect != last.context.expect):
-                frame, rescorer, amended = whole, self._rescorer(last.context), last.frame
-        if self._recognisers.has_domain_graph:
-            frame = self._open_slots.revise(frame, rescorer)
+                frame, rescorer, amended = whole, earlier, last.frame
+        is_answer = isinstance(rescorer, AnswerRescorer)
+        frame = self._second_hearings(frame, rescorer, is_answer)
         if self._turn.audio_lost or (amended and amended.audio_lost):
             frame = replace(frame.doubted(_AUDIO_LOST), audio_lost=True)
         if self._turn.cut_off or (last and CUT_OFF in last.frame.doubts):
             frame = frame.doubted(CUT_OFF)
-        return Final(replace(frame, amends=amended.id if amended else None), rescorer.context)
+        return Final(replace(frame, amends=amended.id if amended else None), rescorer.context, is_answer)
+
+    def _second_hearings(self, frame: Frame, rescorer: Rescorer, is_answer: bool) -> Frame:
+        """Open slots and names are decoded again, and what is easily misheard has to be clear."""
+        context, first = rescorer.context, frame.n_best
+        if self._recognisers.has_domain_graph and not is_answer:
+            frame = self._open_slots.revise(frame, rescorer)
+        names = self._names.slots(frame, context) if self._recognisers.has_prompts and not is_answer else []
+        if names:
+            frame = self._names.revise(frame, rescorer, names, first)
+        is_dictated = context.expect and self._understanding.slots[context.expect].is_dictated
+        unclear = [*names, context.expect] if is_answer or is_dictated else names
+        return doubt_unclear(frame, unclear, self._understanding.threshold)
 
     def _resumed(self, within: float) -> Final | None:
         """The final that this turn may amend, if a first word takes `within` seconds to be noticed."""
@@ -218,8 +259,9 @@ class Listener:
         may_answer = words and self.context.expect
         return not (may_answer and self._rescorer(self.context).frame(map(Word, words)).concepts)
 
-    def _rescorer(self, context: Context) -> Rescorer:
-        return Rescorer(self._understanding, context, str(self._turn.number), self._source, self._phrases)
+    def _rescorer(self, context: Context, is_answer: bool = False) -> Rescorer:
+        kind = AnswerRescorer if is_answer else Rescorer
+        return kind(self._understanding, context, str(self._turn.number), self._source, self._phrases)
 
     def _start(self) -> list[Event]:
         return [] if self._turn.state is State.SPEAKING else [self._enter(State.SPEAKING, "speech_start")]
@@ -232,7 +274,7 @@ class Listener:
     def _n_best(self) -> int:
         """How many entries to ask for. With none, the general graph gives better word confidences."""
         rescored = self._recognisers.has_domain_graph or self._phrases or self.context.values
-        return max(self._alternatives_wanted, _N_BEST if rescored else 0)
+        return max(self._alternatives_wanted, ANSWER_N_BEST if self._prompt else _N_BEST if rescored else 0)
 
     @property
     def _now(self) -> float:

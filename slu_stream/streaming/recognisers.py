@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from slu_stream.asr.engine import Engine
+from slu_stream.asr.general import GeneralModel
+from slu_stream.asr.lexicon import Lexicon
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.asr.overlay import takes_graph
 from slu_stream.asr.store import find_model
 from slu_stream.bundle import NGRAMS, Bundle
-from slu_stream.slots import Context, Slot
+from slu_stream.slots import Slot
+from slu_stream.streaming.prompts import Prompt
 
 
 class Recognisers:
@@ -20,21 +23,43 @@ class Recognisers:
         self._folder = find_model(self._language, asr_model)
         self._lock = threading.Lock()
         self._general: Engine | None = None
+        self._prompt_engine: Engine | None = None
+        self._lexicon: Lexicon | None = None
+        self._prompts: dict[str, Prompt] = {}
         self.ngrams = Ngrams(**bundle.json(NGRAMS))
         wanted = bundle.manifest.graph if graph is None else graph
         self.has_domain_graph = wanted and takes_graph(self._folder)
+        self.has_prompts = graph is not False and takes_graph(self._folder)
         self.fit(slots)
 
     def fit(self, slots: Mapping[str, Slot]) -> None:
         """Load the graph for these slots' values."""
+        self._slots, self._prompts = slots, {}
         if self.has_domain_graph:
-            self._engine = Engine.for_domain(self._folder, self.ngrams, slots, self._language)
+            self.engine = Engine.for_domain(self._folder, self.ngrams, slots, self._language)
         else:
-            self._engine = self.general()
+            self.engine = self.general()
 
-    def engine_for(self, context: Context) -> Engine:
-        """The engine that should hear a turn in this context. A listener asks between turns."""
-        return self._engine
+    def prompt_for(self, name: str | None) -> Prompt | None:
+        """How to listen for a slot that is expected, if it has a type or is spelled."""
+        if not (self.has_prompts and name and ((slot := self._slots[name]).type or slot.spelled)):
+            return None
+        if name not in self._prompts:
+            self._prompts[name] = Prompt(
+                name, slot, self._language, self.ngrams, self.prompt_engine(), self.lexicon
+            )
+        return self._prompts[name]
+
+    def prompt_engine(self) -> Engine:
+        """One serves every prompt and every caller's values. It is loaded on first use."""
+        with self._lock:
+            self._prompt_engine = self._prompt_engine or Engine.for_grammars(self._folder)
+            return self._prompt_engine
+
+    def lexicon(self) -> Lexicon:
+        with self._lock:
+            self._lexicon = self._lexicon or Lexicon(GeneralModel.read(self._folder))
+            return self._lexicon
 
     def general(self) -> Engine:
         """The engine with Vosk's own graph, loaded on first use."""

@@ -11,6 +11,7 @@ from slu_stream.streaming.hypotheses import distinct, favouring
 from slu_stream.understanding.pipeline import Understanding
 
 _MOST_ENTRIES = 20
+_MOST_FAVOURED = 1000  # values of one slot: in a longer list, most words are in some value
 _SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing"})
 
 
@@ -25,12 +26,11 @@ class Rescorer:
     phrases: Sequence[str] = ()  # that the caller favours
 
     def frame(self, words: Iterable[Word]) -> Frame:
-        return self._frames([tuple(words)])[0]
+        return self.frames([tuple(words)])[0]
 
     def best(self, candidates: Sequence[Candidate], before: Frame | None = None) -> Frame:
         """`before` is the frame that these words go on from."""
-        favoured = chain(self.phrases, *self.context.values.values())
-        candidates = favouring(favoured, candidates, self.understanding.language)
+        candidates = favouring(self.favoured(), candidates, self.understanding.language)
         heard = [
             Heard(start.words + words, start.share * share)
             for start in (before.n_best if before else [Heard((), 1.0)])
@@ -38,10 +38,15 @@ class Rescorer:
         ]
         return self.choose(sorted(heard, key=lambda entry: -entry.share)[:_MOST_ENTRIES])
 
+    def favoured(self) -> Iterable[str]:
+        return chain(
+            self.phrases, *(own for own in self.context.values.values() if len(own) <= _MOST_FAVOURED)
+        )
+
     def choose(self, entries: Sequence[Heard]) -> Frame:
         """Sense may outweigh sound between frames that seem misheard, but not against a reason to refuse."""
         n_best = distinct(entries)
-        frames = self._frames(entry.words for entry in n_best)
+        frames = self.frames(entry.words for entry in n_best)
         weights = [entry.share for entry in n_best]
         refused = [
             weight * any(doubt.kind not in _SIGNS_OF_MISHEARING for doubt in frame.doubts)
@@ -50,6 +55,6 @@ class Rescorer:
         chosen = self.understanding.choose(frames, refused if 2 * sum(refused) > sum(weights) else weights)
         return replace(chosen, n_best=n_best)
 
-    def _frames(self, sentences: Iterable[tuple[Word, ...]]) -> list[Frame]:
+    def frames(self, sentences: Iterable[tuple[Word, ...]]) -> list[Frame]:
         hypotheses = [Hypothesis(words, self.id, self.source) for words in sentences]
         return self.understanding.frames(hypotheses, self.context)

@@ -2,11 +2,15 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
+from slu_stream.frames import Word
+
+_MARGIN = 0.4  # seconds
 
 
 class Tape:
@@ -22,6 +26,9 @@ class Tape:
     def record(self, block: Samples) -> None:
         self._blocks.append(block)
         self._count += len(block)
+
+    def around(self, words: Sequence[Word], since: float = 0.0) -> tuple[float, Samples]:
+        return self.play(max((words[0].start or 0) - _MARGIN, since), (words[-1].end or 0) + _MARGIN)
 
     def play(self, start: float, end: float = math.inf) -> tuple[float, Samples]:
         """What is still held of a stretch, and the time at which that begins."""

@@ -1,5 +1,6 @@
 """All that a listener knows of the turn that it is waiting for, or hearing."""
 
+import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -19,6 +20,7 @@ class State(Enum):
 class Final(NamedTuple):
     frame: Frame
     context: Context  # in which it was understood
+    is_answer: bool = False  # as the prompt's graph heard it
 
 
 @dataclass
@@ -31,6 +33,9 @@ class Turn:
     previous: Final | None = None  # the final that this turn may amend
     words: list[str] = field(default_factory=list)  # the decoder's partial result
     chance_of_end: float = 0.0  # that those words are a whole sentence
+    least_pause: float = 0.0  # that ends them, where they may be a part of a value
+    last_word_at: float = math.inf  # when they last grew
+    longest_gap: float = 0.0  # between two of them
     audio_lost: bool = False
     cut_off: bool = False  # it ends while the speaker may still be talking
 

@@ -21,11 +21,12 @@ from slu_stream.understanding.doubts import UNHEARD, doubt_values, request_doubt
 from slu_stream.understanding.hours import settle_hours
 from slu_stream.understanding.joining import join
 from slu_stream.understanding.literal import agreeing, look_up, wording_doubts
-from slu_stream.understanding.resolver import Resolver
+from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.understanding.revisions import revise
 from slu_stream.understanding.status import frame_of, judge
 from slu_stream.understanding.values import resolved
 from slu_stream.understanding.words import begin
+from slu_stream.values import Listing
 
 THRESHOLD = 0.5
 _RANK_WEIGHT = 0.3  # how much less likely each entry of an unscored n-best list is taken to be
@@ -132,6 +133,11 @@ class Understanding:
     @property
     def slots(self) -> Mapping[str, Slot]:
         return self._resolver.slots
+
+    def listings(self, name: str, context: Context) -> list[Listing]:
+        """A slot's own values, and the caller's."""
+        own = [callers_listing(context.values[name], self.language)] if name in context.values else []
+        return [self._resolver.listing(name), *own]
 
     def check(self, context: Context) -> None:
         for name in (*context.values, *([] if context.expect is None else [context.expect])):

@@ -1,7 +1,7 @@
 """Listed values: exact matches first, then plurals, then words that are spelled apart but sound alike."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from slu_stream.languages import Language, language, readings, tokenise
@@ -34,8 +34,16 @@ class Listing:
     ['12 ounce', 'large', None]
     """
 
-    def __init__(self, values: Iterable[ListedValue], lang: str) -> None:
+    def __init__(self, values: Sequence[ListedValue], lang: str) -> None:
         self._values, self._language = values, language(lang)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    @property
+    def phrases(self) -> list[list[str]]:
+        """Every way to say a value."""
+        return [tokens for tokens, _ in self._phrases]
 
     def match(self, tokens: Sequence[str]) -> str | None:
         """The value that the tokens spell, give or take spaces, a plural and an article."""
@@ -52,9 +60,12 @@ class Listing:
         sound = self._sound(tokens)
         if len(sound) < _SHORTEST_SOUND:
             return None
-        if sound in self._by_sound:
-            return self._by_sound[sound]
+        if values := {value for _, value in self._by_sound.get(sound, ())}:
+            return values.pop() if len(values) == 1 else None
         return self._one_slip_from(tokens)
+
+    def homophones(self, tokens: Sequence[str]) -> list[list[str]]:
+        return [phrase for phrase, _ in self._by_sound.get(self._sound(tokens), ())]
 
     @cached_property
     def longest(self) -> int:
@@ -104,24 +115,24 @@ class Listing:
             for other in ways[1:]:
                 yield tokenise(" ".join([*words[:at], *other, *words[at + 1 :]]), lang)
 
-    def _index(self, key: Callable[[Sequence[str]], str]) -> _Index:
-        index: _Index = {}
-        for tokens, value in self._phrases:
-            if index.setdefault(found := key(tokens), value) != value:
-                index[found] = None
-        return index
-
     @cached_property
     def _by_spelling(self) -> dict[str, str]:
         return {_exact(tokens): value for tokens, value in reversed(self._phrases)}
 
     @cached_property
     def _by_singular(self) -> _Index:
-        return self._index(self._singular)
+        index: _Index = {}
+        for tokens, value in self._phrases:
+            if index.setdefault(found := self._singular(tokens), value) != value:
+                index[found] = None
+        return index
 
     @cached_property
-    def _by_sound(self) -> _Index:
-        return self._index(self._sound)
+    def _by_sound(self) -> dict[str, list[tuple[list[str], str]]]:
+        index: dict[str, list[tuple[list[str], str]]] = {}
+        for phrase in self._phrases:
+            index.setdefault(self._sound(phrase[0]), []).append(phrase)
+        return index
 
     @cached_property
     def _by_long_word(self) -> dict[str, list[tuple[str, str]]]:

@@ -41,7 +41,7 @@ class ScriptedEngine:
     def __init__(self, *words):
         self.words = words
 
-    def decoder(self, origin=0.0):
+    def decoder(self, origin=0.0, grammar=None):
         return ScriptedDecoder(self, origin)
 
 
@@ -84,8 +84,10 @@ def rescorer(understanding):
 
 @pytest.fixture
 def listen(understanding, ngrams):
-    def listen(engine_for):
-        recognisers = SimpleNamespace(ngrams=ngrams, has_domain_graph=False, engine_for=engine_for)
+    def listen(engine):
+        recognisers = SimpleNamespace(
+            ngrams=ngrams, has_domain_graph=False, has_prompts=False, engine=engine, prompt_for=lambda _: None
+        )
         options = {"source": None, "partials": False, "alternatives": 0, "phrases": ()}
         return Listener(understanding, recognisers, 16000, context=UNDATED, pauses=Pauses(), **options)
 
@@ -98,7 +100,7 @@ def wait(listener, seconds):
 
 def test_the_states_follow_one_another(listen):
     engine = ScriptedEngine(*timed("uh", 1), *timed(REQUEST, 6), *timed("on friday", 9))
-    events = wait(listen(lambda _: engine), 17)
+    events = wait(listen(engine), 17)
     assert [(event.type, event.id, getattr(event, "amends", None)) for event in events] == [
         ("no_input", "1", None),
         ("speech_start", "1", None),
@@ -110,21 +112,12 @@ def test_the_states_follow_one_another(listen):
     assert events[4].text == f"{REQUEST} on friday"
 
 
-def test_the_context_picks_the_graph_between_turns(listen):
-    engines = {None: ScriptedEngine(*timed(REQUEST)), "toloc.city_name": ScriptedEngine(*timed("dallas", 6))}
-    listener = listen(lambda context: engines[context.expect])
-    events = wait(listener, 1)
-    listener.expect("toloc.city_name")
-    events += wait(listener, 8)
-    assert [event.text for event in events if event.type == "final"] == [REQUEST, "dallas"]
-
-
 def test_an_unknown_word_reaches_the_frame_and_a_noise_does_not(listen):
     said = [{"word": word, "start": 0, "end": 1} for word in ("twenty", "[unk]", "[noise]", "minutes")]
     words = Decoder._words(SimpleNamespace(origin=0), {"result": said})
     assert [word.word for word in words] == ["twenty", "[unk]", "minutes"]
     engine = ScriptedEngine(*timed("show me flights from boston to [unk] denver"))
-    final = wait(listen(lambda _: engine), 5)[-1]
+    final = wait(listen(engine), 5)[-1]
     assert "[unk]" in final.text and final.status != "ok"
 
 

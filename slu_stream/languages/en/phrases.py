@@ -43,6 +43,10 @@ PHRASES = Phrases(
         "that was, this is not"
     ),
     joiners=phrase_list("with, and, and with, plus, and also, and add, along with, add, but with, with just"),
+    lead_ins=phrase_list(
+        "it's, it's, it is, that's, that would be, yes it's, yeah it's, sure it's, okay it's, i think it's,"
+        "my name is, the number is, it's spelled, that's spelled"
+    ),
     articles=word_set("a an the some one my"),
     dangling=word_set(
         "a an the of to from with without and or but for at in on by via my some uh um er is are between "

@@ -204,7 +204,7 @@ _FORMS = {
               "{number} quid": 1, "{cents} cents": 1},
     "yes_no": {"yes": 20, "no": 20, "yeah": 6, "yes please": 5, "no thanks": 4, "no thank you": 3, "sure": 3,
                "nope": 3, "okay": 3, "yep": 2, "correct": 2, "that's right": 2, "of course": 1,
-               "not really": 1, "that's wrong": 1, "absolutely": 1, "go ahead": 1},
+               "not really": 1, "that's wrong": 1, "absolutely": 1, "go ahead": 1, "uh huh": 3},
     "duration": {"{count} minutes": 12, "{few} hours": 6, "{count} seconds": 4, "{few} days": 4,
                  "{few} weeks": 2, "{few} nights": 1, "{few} months": 1, "an hour": 2, "one hour": 2,
                  "half an hour": 2, "a minute": 1,

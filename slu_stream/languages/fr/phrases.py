@@ -26,6 +26,9 @@ PHRASES = Phrases(
         "je déteste, je n' aime pas, j' ai eu, j' ai perdu, j' ai vu, il a, elle avait, parlez moi d'"
     ),
     joiners=phrase_list("avec, et, et avec, plus, et aussi, ainsi que, mais avec"),
+    lead_ins=phrase_list(
+        "c' est, c' est le, oui c' est, alors, alors c' est, je m' appelle, le numéro est, ça s' écrit"
+    ),
     articles=word_set("un une le la les l' des du mon ma mes"),
     dangling=word_set(
         "un une le la les l' de du des d' à au aux en et ou mais pour avec sans sur dans par vers entre "

@@ -1,0 +1,94 @@
+"""A turn that was heard with a prompt's graph: an answer stands, and any other speech is heard again."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from slu_stream.asr.nbest import Candidate, middle
+from slu_stream.frames import Doubt, Frame, Word
+from slu_stream.slots import Context
+from slu_stream.streaming.endpoint import Pauses
+from slu_stream.streaming.prompts import Prompt
+from slu_stream.streaming.recognisers import Recognisers
+from slu_stream.streaming.rescoring import Rescorer
+from slu_stream.streaming.tape import Tape
+from slu_stream.understanding.pipeline import Understanding
+
+ANSWER_N_BEST, _OTHER_N_BEST = 50, 8
+_DICTATION = 3  # words that the prompt's graph knows better than any other
+_PATIENCE = 1.5  # times the speaker's longest pause so far
+
+
+class Hearing(NamedTuple):
+    candidates: list[Candidate]
+    is_answer: bool  # the scores take in all that is known of the answers
+
+
+def _texts(words: Sequence[Word]) -> list[str]:
+    return [word.word for word in words]
+
+
+class Answering:
+    def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
+        self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
+
+    def hear(self, prompt: Prompt, context: Context, candidates: list[Candidate], since: float) -> Hearing:
+        """The turn's n-best list. Audio before `since` belongs to an earlier turn."""
+        if not (heard := candidates[0].words):
+            return Hearing(candidates, False)
+        listings = self._understanding.listings(prompt.name, context)
+        candidates = prompt.weighed(
+            candidates, lambda said: any(each.exactly(said) for each in listings), sum(map(len, listings))
+        )
+        best = candidates[0].words
+        if prompt.is_all_answer(_texts(best)):
+            return Hearing(candidates, True)
+        others = self._recognisers.engine.decoder().hear(*self._tape.around(heard, since), _OTHER_N_BEST)
+        answer = prompt.answer_in(_texts(best))
+        if not (answer and prompt.slot.is_dictated and answer.end - answer.start >= _DICTATION):
+            return Hearing(others, False)
+        start, end = best[answer.start].start or 0, best[answer.end - 1].end or 0
+        before = [word for word in others[0].words if middle(word) < start]
+        after = [word for word in others[0].words if middle(word) > end]
+        return Hearing(
+            [
+                Candidate((*before, *(word for word in words if start <= middle(word) <= end), *after), score)
+                for words, score in candidates
+            ],
+            True,
+        )
+
+
+def least_pause(prompt: Prompt | None, frame: Frame, longest_gap: float, pauses: Pauses) -> float:
+    """The silence that it takes to end a turn which may be in the middle of a value."""
+    words = _texts(frame.words)
+    is_short = frame.status != "no_match" and any(doubt.kind == "incomplete_value" for doubt in frame.doubts)
+    if is_short or (prompt and prompt.is_unfinished(words)):
+        return max(pauses.dictation, pauses.long)
+    if prompt and prompt.may_go_on(words):
+        return max(pauses.long, min(_PATIENCE * longest_gap, pauses.dictation))
+    return 0.0
+
+
+class AnswerRescorer(Rescorer):
+    """For a list whose scores already take in the caller's values, and how sure each word is."""
+
+    def favoured(self) -> Iterable[str]:
+        return self.phrases
+
+    def frames(self, sentences: Iterable[tuple[Word, ...]]) -> list[Frame]:
+        heard = list(sentences)
+        frames = super().frames(tuple(replace(word, confidence=None) for word in words) for words in heard)
+        return [replace(frame, words=words) for frame, words in zip(frames, heard, strict=True)]
+
+
+def doubt_unclear(frame: Frame, slots: Collection[str | None], threshold: float) -> Frame:
+    """Nothing in a sentence shows a wrong letter, digit or name, so these may have only half the doubt."""
+    if frame.status != "ok" or (frame.confidence or 0) >= (1 + threshold) / 2:
+        return frame
+    for concept in frame.concepts:
+        if concept.name in slots:
+            rival = f"; it may be {concept.rivals[0].value}" if concept.rivals else ""
+            because = f"the chance that {concept.value} is what was said is {frame.confidence:.2f}{rival}"
+            frame = frame.doubted(Doubt("unclear_value", concept.name, because))
+    return frame

@@ -1,0 +1,132 @@
+"""A second hearing for a long list of names or a caller's own: each against the words that were heard."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from slu_stream.asr.grammar import Grammar
+from slu_stream.asr.nbest import Candidate, middle, shares, with_confidences
+from slu_stream.frames import Frame, Heard, Word
+from slu_stream.languages import tokenise
+from slu_stream.slots import Context
+from slu_stream.streaming.hypotheses import distinct
+from slu_stream.streaming.open_slots import Patch, patched
+from slu_stream.streaming.prompts import PRIOR_WEIGHT
+from slu_stream.streaming.recognisers import Recognisers
+from slu_stream.streaming.rescoring import Rescorer
+from slu_stream.streaming.tape import Tape
+from slu_stream.understanding.pipeline import Understanding
+from slu_stream.values import Listing
+
+LONG_LIST = 200  # and a shorter list makes no name likelier than in one of this length
+_N_BEST, _PATCHES, _ENTRIES = 30, 6, 20
+_FAVOUR, _RARE = 100.0, 1e-6  # a list makes a word this much likelier at most, from at least this chance
+_WORDING = 0.01  # the chance of one of the domain's own words
+_HOPELESS = 0.01  # a share
+
+Phrase = tuple[str, ...]
+_SAYABLE: WeakKeyDictionary[Listing, dict[Phrase, None]] = WeakKeyDictionary()
+
+
+class _Weighed(NamedTuple):
+    candidate: Candidate
+    names: list[Word]  # its words that are in a listed phrase
+
+
+class NameDecoder:
+    def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
+        self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
+
+    def slots(self, frame: Frame, context: Context) -> list[str]:
+        """Those that are worth it. The domain's graph has already weighed a short list against its rivals."""
+        slots, manifest = self._understanding.slots, self._understanding.manifest
+        used = manifest.uses.get(frame.intent.name, slots) if frame.intent and frame.status == "ok" else slots
+        names = [name for name, own in context.values.items() if own and name in used]
+        if context.expect in used and (slot := slots[context.expect or ""]).values:
+            names += [context.expect or ""] * (
+                slot.open or len(slot.values) > LONG_LIST or frame.status != "ok"
+            )
+        return [name for name in dict.fromkeys(names) if not slots[name].type]
+
+    def revise(
+        self, frame: Frame, rescorer: Rescorer, slots: Sequence[str], earlier: Sequence[Heard]
+    ) -> Frame:
+        """`earlier` are more entries whose words a listed name has to beat."""
+        listings = [each for name in slots for each in self._understanding.listings(name, rescorer.context)]
+        phrases = {phrase: None for listing in listings for phrase in self._sayable(listing)}
+        if not (phrases and frame.words):
+            return frame
+        engine, own = self._recognisers.prompt_engine(), self._recognisers.ngrams.followers[()]
+        heard = dict.fromkeys(word.word for entry in (*frame.n_best, *earlier) for word in entry.words)
+        others = [engine.words_for([word]) for word in heard for _ in range(1 + 10 * (word in own))]
+        grammar = Grammar([*phrases, *others])
+        found = engine.decoder(0, grammar).hear(*self._tape.around(frame.words), _N_BEST)
+        size = max(sum(map(len, listings)), LONG_LIST)
+        weighed = sorted(
+            (self._weighed(candidate, grammar, phrases, size) for candidate in found),
+            key=lambda each: -each.candidate.score,
+        )
+        candidates = with_confidences([each.candidate for each in weighed])
+        chances = shares(candidates)
+        names = next(
+            (each.names for each, p in zip(weighed, chances, strict=True) if each.names and p > _HOPELESS),
+            None,
+        )
+        if not names:
+            return frame
+        start, end = names[0].start or 0, names[-1].end or 0
+        patches: dict[Phrase, tuple[Word, ...]] = {}
+        votes: defaultdict[Phrase, float] = defaultdict(float)
+        for (words, _), chance in zip(candidates, chances, strict=True):
+            inside = tuple(word for word in words if start <= middle(word) <= end)
+            for same in self._sounding_like(inside, listings) if inside else [()]:
+                patches.setdefault(said := tuple(word.word for word in same), same)
+                votes[said] += chance
+        entries = [
+            patched(Heard(entry.words, entry.share * vote), [Patch(start, end, patches[said])])
+            for entry in frame.n_best
+            for said, vote in Counter(votes).most_common(_PATCHES)
+        ]
+        return rescorer.choose(distinct(entries)[:_ENTRIES])
+
+    def _sayable(self, listing: Listing) -> dict[Phrase, None]:
+        if listing not in _SAYABLE:
+            engine = self._recognisers.prompt_engine()
+            whole = (
+                words
+                for tokens in listing.phrases
+                if engine.can_say(tokens) and (words := engine.words_for(tokens))
+            )
+            _SAYABLE[listing] = dict.fromkeys(map(tuple, whole))
+        return _SAYABLE[listing]
+
+    def _weighed(
+        self, candidate: Candidate, grammar: Grammar, phrases: Collection[Phrase], size: int
+    ) -> _Weighed:
+        lexicon, own = self._recognisers.lexicon(), self._recognisers.ngrams.followers[()]
+        words = tuple(word.word for word in candidate.words)
+        prior, names, at = 0.0, [], 0
+        while at < len(words):
+            end = next((end for end in range(len(words), at, -1) if words[at:end] in phrases), None)
+            said = words[at : end or at + 1]
+            chance = math.prod(_WORDING if word in own else lexicon.chance(word) for word in said)
+            if end:
+                chance += min(
+                    1 / size, math.prod(_FAVOUR * max(lexicon.chance(word), _RARE) for word in said)
+                )
+                names += candidate.words[at:end]
+            prior, at = prior + math.log(chance), at + len(said)
+        score = candidate.score - grammar.score(words) + PRIOR_WEIGHT * prior
+        return _Weighed(candidate._replace(score=score), names)
+
+    def _sounding_like(self, words: tuple[Word, ...], listings: Sequence[Listing]) -> list[tuple[Word, ...]]:
+        """The words, and the listed names of that sound which the recogniser has no way to write."""
+        engine, lang = self._recognisers.prompt_engine(), self._understanding.language
+        tokens = tokenise(" ".join(word.word for word in words), lang)
+        alike = (
+            phrase for each in listings for phrase in each.homophones(tokens) if not engine.can_say(phrase)
+        )
+        return [words, *((replace(words[0], word=" ".join(phrase), end=words[-1].end),) for phrase in alike)]
