@@ -146,7 +146,7 @@ class Listener:
             ):
                 return old
         origin, replay = self._tape.play(max(clock - _REPLAY, turn.heard_until) if old else turn.decoded_from)
-        self._decoder, self._prompt = engine.decoder(origin, prompt and prompt.grammar), prompt
+        self._decoder, self._prompt = engine.decoder(origin, prompt.grammar if prompt else None), prompt
         self._decoder.accept(replay)
         turn.words, turn.decoded_from = [], origin
         return self._decoder

@@ -108,7 +108,8 @@ class NameDecoder:
     ) -> _Weighed:
         lexicon, own = self._recognisers.lexicon(), self._recognisers.ngrams.followers[()]
         words = tuple(word.word for word in candidate.words)
-        prior, names, at = 0.0, [], 0
+        names: list[Word] = []
+        prior, at = 0.0, 0
         while at < len(words):
             end = next((end for end in range(len(words), at, -1) if words[at:end] in phrases), None)
             said = words[at : end or at + 1]

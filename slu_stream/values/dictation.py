@@ -1,6 +1,7 @@
 """The ways in which people read out digits and letters."""
 
 import re
+import string
 from random import Random
 
 from slu_stream.languages import Language
@@ -19,11 +20,17 @@ def made_up_name(rng: Random) -> str:
     return "".join([rng.choice(_VOWELS if kind == "v" else _CONSONANTS) for kind in shape])
 
 
+def made_up_code(rng: Random) -> str:
+    kinds = rng.sample([string.ascii_uppercase, string.digits], 2) * 2
+    runs = (rng.choices(kind, k=rng.randint(1, 4)) for kind in kinds[: rng.choice((1, 2, 2, 2, 3, 4))])
+    return "".join(map("".join, runs))
+
+
 def dictate(value: str, language: Language, rng: Random) -> list[str]:
     """One way to read out capitals and digits."""
     names = language.values.names
     zero = rng.choice((names["oh"], spell(0, language.code)))
-    in_pairs = rng.random() < (0.6 if language.values.twenties else 0.15)
+    in_pairs = rng.random() < (0.6 if language.values.twenties else 0.25)
     doubles, style = rng.random() < 0.4, rng.choices(("plain", "alphabet", "examples"), (8, 1, 1))[0]
 
     def symbol(each: str) -> str:

@@ -1,7 +1,6 @@
 """Random spoken forms of each type: a language's weighted forms, with their blanks filled."""
 
 import math
-import string
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from functools import cache, cached_property
@@ -12,7 +11,7 @@ from slu_stream.errors import SluError
 from slu_stream.languages import Language, readings
 from slu_stream.languages.numerals import spell
 from slu_stream.slots import Slot
-from slu_stream.values.dictation import dictate, made_up_name
+from slu_stream.values.dictation import dictate, made_up_code, made_up_name
 from slu_stream.values.shapes import Shape
 
 SAID_AT = datetime(2026, 1, 1, 9)
@@ -31,8 +30,10 @@ def _forms(language: Language, kind: str) -> tuple[list[str], list[int]]:
 
 
 def say_form(kind: str, slot: Slot, language: Language, rng: Random) -> list[str]:
-    if (shape := Shape.of(slot)) or kind == "letters":
-        return dictate(shape.sample(rng) if shape else made_up_name(rng), language, rng)
+    if shape := Shape.of(slot):
+        return dictate(shape.sample(rng), language, rng)
+    if made_up := {"letters": made_up_name, "code": made_up_code}.get(kind):
+        return dictate(made_up(rng), language, rng)
     if slot.full:
         kind = "full_date"
     looks_back = kind == "date" and slot.prefer == "past" and rng.random() < 0.4
@@ -148,14 +149,6 @@ class _Blanks:
     def pairs(self) -> str:
         return " ".join(self.spell(self.rng.randint(10, 99)) for _ in range(self.rng.randint(2, 4)))
 
-    def code(self, letters: list[str]) -> str:
-        return " ".join(
-            self.rng.choice(letters)
-            if at == 0 or self.rng.random() < 0.5
-            else self.spell(self.rng.randrange(10))
-            for at in range(self.rng.randint(3, 7))
-        )
-
 
 @cache
 def _scales(language: Language) -> frozenset[str]:
@@ -182,8 +175,6 @@ _FILLERS: dict[str, Callable[[_Blanks], str]] = {
     "day_and_month": _Blanks.day_and_month,
     "pairs": _Blanks.pairs,
     "digits_oh": lambda b: b.digits(b.language.values.names["oh"]),
-    "code": lambda b: b.code(list(string.ascii_lowercase)),
-    "spelled_code": lambda b: b.code(b.names("alphabet")),
     "ordinal": lambda b: b.spell(b.whole(), "ordinal"),
     "day_number": lambda b: b.day(b.whole()),
     "weekday": lambda b: b.names("weekday")[b.date.weekday()],

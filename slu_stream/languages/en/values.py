@@ -196,7 +196,6 @@ _FORMS = {
     "ordinal": {"{ordinal}": 1},
     "digits": {"{digits}": 6, "{digits_oh}": 2, "{digits} double {digit}": 1, "double {digit} {digits}": 1,
                "{digit} triple {digit} {digits}": 1, "{pairs}": 1},
-    "code": {"{code}": 8, "{spelled_code}": 2},
     "percent": {"{number} percent": 1},
     "money": {"{number} {currency}": 14, "{amount} {currency} {cents}": 3,
               "{amount} dollars and {cents} cents": 2,

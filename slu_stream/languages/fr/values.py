@@ -172,7 +172,6 @@ _FORMS = {
                  "deux tiers": 1, "une demi douzaine": 1, "un demi million": 1},
     "ordinal": {"{ordinal}": 1},
     "digits": {"{pairs}": 5, "{digits}": 4, "zéro {digit} {pairs}": 3, "{digits} deux fois {digit}": 1},
-    "code": {"{code}": 9, "{spelled_code}": 1},
     "percent": {"{number} pour cent": 1},
     "money": {"{number} {currency}": 14, "{amount} {currency} {cents}": 4,
               "{amount} euros et {cents} centimes": 1, "{cents} centimes": 1},
