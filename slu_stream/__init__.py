@@ -14,7 +14,7 @@ from slu_stream.errors import SluError
 
 if TYPE_CHECKING:
     from slu_stream import values
-    from slu_stream.frames import Concept, Event, Frame, Hypothesis, Intent, Signal, Word
+    from slu_stream.frames import Concept, Event, Frame, Hypothesis, Intent, Rival, Signal, Word
     from slu_stream.model import Model, load
     from slu_stream.slots import Context
     from slu_stream.streaming.amending import settled
@@ -31,6 +31,7 @@ __all__ = [
     "Listener",
     "Model",
     "Pauses",
+    "Rival",
     "Signal",
     "SluError",
     "Word",
@@ -43,7 +44,9 @@ telemetry.turn_off()
 
 # Imported when first asked for, as some bring in numpy, ONNX Runtime or Vosk.
 _HOMES = {
-    **dict.fromkeys(("Concept", "Event", "Frame", "Hypothesis", "Intent", "Signal", "Word"), "frames"),
+    **dict.fromkeys(
+        ("Concept", "Event", "Frame", "Hypothesis", "Intent", "Rival", "Signal", "Word"), "frames"
+    ),
     "Context": "slots",
     "Listener": "streaming.listener",
     "settled": "streaming.amending",

@@ -9,6 +9,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from slu_stream.errors import SluError
 
+LONG_LIST = 200
+"""A slot with more values than this has some that sound alike, or like other words."""
+
 
 @dataclass(frozen=True, slots=True)
 class ListedValue:

@@ -31,6 +31,8 @@ class Listening:
     now: options.Now = None
     timezone: options.Timezone = None
     expect: options.Expect = None
+    intents: options.Intents = None
+    values: options.Values = None
     short_pause: Annotated[
         float | None, _seconds("The silence that ends a complete sentence.", "as soon as possible")
     ] = _USUAL.short
@@ -53,7 +55,7 @@ class Listening:
         )
 
     def context(self, *, live: bool) -> Context:
-        return options.context(self.now, self.timezone, self.expect, live=live)
+        return options.context(self.now, self.timezone, self.expect, self.intents, self.values, live=live)
 
     def load(self) -> Model:
         return load(self.model, asr_model=self.asr_model, threshold=self.threshold, graph=self.graph)

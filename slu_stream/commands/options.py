@@ -1,10 +1,12 @@
 """Options that several commands share."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from slu_stream.errors import SluError
 from slu_stream.slots import Context, read_moment, read_zone
 
 Models = Annotated[
@@ -54,11 +56,41 @@ Timezone = Annotated[
 Expect = Annotated[
     str | None, typer.Option("--expect", help="The slot that was just asked for, which a bare answer fills.")
 ]
+Intents = Annotated[
+    list[str] | None, typer.Option("--intent", help="Allow only this intent. Give it once for each.")
+]
+Values = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--values", metavar="SLOT=FILE", help="More values for a slot, one on each line of the file."
+    ),
+]
 
 
-def context(now: str | None, timezone: str | None, expect: str | None, *, live: bool) -> Context:
+def context(
+    now: str | None,
+    timezone: str | None,
+    expect: str | None,
+    intents: list[str] | None = None,
+    values: list[str] | None = None,
+    *,
+    live: bool,
+) -> Context:
     """The turn's context from its options. Only live audio is taken to be spoken at this moment."""
     zone = read_zone("--timezone", timezone) if timezone else None
+    asked = Context("clock", zone, expect, _listed(values or []), intents or None)
     if now == "now" or (now is None and live):
-        return Context("clock", zone, expect)
-    return Context(None if now is None else read_moment("--now", now), zone, expect)
+        return asked
+    return replace(asked, now=None if now is None else read_moment("--now", now))
+
+
+def _listed(options: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for option in options:
+        from slu_stream.formats.lines import read_lines
+
+        slot, _, path = option.partition("=")
+        if not (slot and path):
+            raise SluError(f"--values: {option[:40]!r} is not a slot and a file, such as surname=names.txt")
+        found.setdefault(slot, []).extend(line.strip() for _, line in read_lines(path) if line.strip())
+    return found

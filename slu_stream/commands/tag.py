@@ -45,6 +45,8 @@ def command(
     now: options.Now = None,
     timezone: options.Timezone = None,
     expect: options.Expect = None,
+    intents: options.Intents = None,
+    values: options.Values = None,
 ) -> None:
     """Turn recogniser output or plain text into frames, one for each utterance."""
     check_format(format)
@@ -53,7 +55,7 @@ def command(
             raise InputError(
                 file, None, "is a folder; name its files" if Path(file).is_dir() else "no such file"
             )
-    names, context = tuple(model or ()), options.context(now, timezone, expect, live=False)
+    names, context = tuple(model or ()), options.context(now, timezone, expect, intents, values, live=False)
     loaded = load_model(names, threshold)
     loaded.check(context)
     is_viewed = not (output or to or json) and sys.stdout.isatty()

@@ -42,12 +42,16 @@ def command(
     threshold: options.Threshold = None,
     now: options.Now = None,
     timezone: options.Timezone = None,
+    expect: options.Expect = None,
+    intents: options.Intents = None,
+    values: options.Values = None,
 ) -> None:
     """Check what an application would receive. The exit status is 1 if a case fails."""
     cases = [case for file in files for case in read_cases(file)]
-    context = options.context(now, timezone, None, live=True)
+    context = options.context(now, timezone, expect, intents, values, live=True)
     loaded = slu_stream.load(model, asr_model=asr_model, threshold=threshold, graph=graph)
     rival = against and slu_stream.load(against, asr_model=asr_model, threshold=threshold, graph=graph)
+    loaded.check(context)
     check_cases(loaded, cases)
     if speak and not voice:
         from slu_stream.audio.synthesis import usual_voice

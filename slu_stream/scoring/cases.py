@@ -1,7 +1,7 @@
 """Test cases, from JSON Lines or YAML: an input, and what an application should receive for it."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,6 +34,8 @@ class Case:
     expect: str | None = None
     now: datetime | None = None
     kind: str | None = None  # any label, to count by
+    intents: Sequence[str] | None = None
+    values: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 def read_cases(path: StrPath) -> list[Case]:
@@ -77,7 +79,25 @@ def _case(file: str, line: int, fields: Mapping[str, Any]) -> Case:
         string_in(fields, "expect"),
         None if now is None else read_moment('"now"', now),
         string_in(fields, "kind"),
+        None if fields.get("intents") is None else _texts('"intents"', fields["intents"]),
+        {
+            slot: _texts(f"the values of {slot[:40]!r}", own)
+            for slot, own in _object(fields, "values").items()
+        },
     )
+
+
+def _texts(name: str, given: Any) -> list[str]:
+    if not isinstance(given, list) or not all(isinstance(each, str) for each in given):
+        raise BadRecord(f"{name} must be a list of texts")
+    return given
+
+
+def _object(fields: Mapping[str, Any], key: str) -> dict[str, Any]:
+    found = {} if fields.get(key) is None else fields[key]
+    if not isinstance(found, dict):
+        raise BadRecord(f'"{key}" must be an object of names and values')
+    return found
 
 
 def _requests(fields: Mapping[str, Any]) -> Iterator[Request]:
@@ -92,9 +112,7 @@ def _requests(fields: Mapping[str, Any]) -> Iterator[Request]:
 
 
 def _request(fields: Mapping[str, Any]) -> Request:
-    slots = {} if fields.get("slots") is None else fields["slots"]
-    if not isinstance(slots, dict):
-        raise BadRecord('"slots" must be an object of names and values')
+    slots = _object(fields, "slots")
     listed = {name: given if isinstance(given, list) else [given] for name, given in slots.items()}
     filled = {name: values for name, values in listed.items() if values not in ([], [None])}
     return Request(string_in(fields, "intent"), filled)

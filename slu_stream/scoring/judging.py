@@ -62,7 +62,7 @@ def judge(
 ) -> list[Verdict]:
     """A verdict for each case. With a `voice`, text is spoken by a synthesiser and then listened to.
 
-    A case's own `expect` and `now` override `context`.
+    A case's own `expect`, `now`, `intents` and `values` override `context`.
     """
     check_cases(model, cases)
     return [judge_case(model, case, voice, context) for case in cases]
@@ -71,11 +71,14 @@ def judge(
 def check_cases(model: Model, cases: Iterable[Case]) -> None:
     """Raise InputError for the first case that names an intent, a slot or a recording that is not there."""
     for case in cases:
-        slots = [case.expect, *(name for request in case.requests for name in request.slots)]
+        slots = [case.expect, *case.values, *(name for request in case.requests for name in request.slots)]
         intents = [request.intent for request in case.requests]
         if model.intents and intents == [None]:
             raise InputError(case.file, case.line, NEEDS_INTENT)
-        for kind, names, known in (("intent", intents, model.intents), ("slot", slots, model.slots)):
+        for kind, names, known in (
+            ("intent", [*intents, *(case.intents or ())], model.intents),
+            ("slot", slots, model.slots),
+        ):
             for name in names:
                 if name is not None and name not in known:
                     cause = unknown_name(kind, name[:80], known, f"the bundle {model.name} lacks it")
@@ -87,7 +90,14 @@ def check_cases(model: Model, cases: Iterable[Case]) -> None:
 def judge_case(model: Model, case: Case, voice: str | None = None, context: Context = _NO_CONTEXT) -> Verdict:
     """Without `check_cases`, so that a bundle that predates an intent or a slot simply fails the case."""
     expect = case.expect or context.expect
-    context = replace(context, now=case.now or context.now, expect=expect if expect in model.slots else None)
+    allowed = context.intents if case.intents is None else case.intents
+    context = replace(
+        context,
+        now=case.now or context.now,
+        expect=expect if expect in model.slots else None,
+        values={name: own for name, own in {**context.values, **case.values}.items() if name in model.slots},
+        intents=None if allowed is None else [name for name in allowed if name in model.intents],
+    )
     frames = _frames(model, case, voice, context)
     return Verdict(case, tuple(frames), outcome(case.requests, frames, model.slots))
 

@@ -28,6 +28,7 @@ class ContextFields(Struct):
     timezone: str | None = None
     expect: str | UnsetType | None = UNSET
     values: dict[str, Phrases | None] | None = None
+    intents: Phrases | UnsetType | None = UNSET
 
     def over(self, usual: Context) -> Context:
         """What the client leaves out is as in `usual`."""
@@ -40,7 +41,8 @@ class ContextFields(Struct):
             usual,
             timezone=usual.timezone if self.timezone is None else read_zone("timezone", self.timezone),
             expect=usual.expect if self.expect is UNSET else self.expect,
-            values=values or usual.values,
+            values={**usual.values, **values},
+            intents=usual.intents if self.intents is UNSET else self.intents,
         )
 
 

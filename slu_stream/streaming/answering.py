@@ -13,6 +13,7 @@ from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
 from slu_stream.understanding.pipeline import Understanding
+from slu_stream.understanding.status import stricter
 
 ANSWER_N_BEST, _OTHER_N_BEST = 50, 8
 _DICTATION = 3  # words that the prompt's graph knows better than any other
@@ -83,8 +84,8 @@ class AnswerRescorer(Rescorer):
 
 
 def doubt_unclear(frame: Frame, slots: Collection[str | None], threshold: float) -> Frame:
-    """Nothing in a sentence shows a wrong letter, digit or name, so these may have only half the doubt."""
-    if frame.status != "ok" or (frame.confidence or 0) >= (1 + threshold) / 2:
+    """Nothing in a sentence shows a wrong letter, digit or name, so these need better odds."""
+    if frame.status != "ok" or (frame.confidence or 0) >= stricter(threshold):
         return frame
     for concept in frame.concepts:
         if concept.name in slots:

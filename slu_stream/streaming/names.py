@@ -11,7 +11,7 @@ from slu_stream.asr.grammar import Grammar
 from slu_stream.asr.nbest import Candidate, middle, shares, with_confidences
 from slu_stream.frames import Frame, Heard, Word
 from slu_stream.languages import tokenise
-from slu_stream.slots import Context
+from slu_stream.slots import LONG_LIST, Context
 from slu_stream.streaming.hypotheses import distinct
 from slu_stream.streaming.open_slots import Patch, patched
 from slu_stream.streaming.prompts import PRIOR_WEIGHT
@@ -21,7 +21,6 @@ from slu_stream.streaming.tape import Tape
 from slu_stream.understanding.pipeline import Understanding
 from slu_stream.values import Listing
 
-LONG_LIST = 200  # and a shorter list makes no name likelier than in one of this length
 _N_BEST, _PATCHES, _ENTRIES = 30, 6, 20
 _FAVOUR, _RARE = 100.0, 1e-6  # a list makes a word this much likelier at most, from at least this chance
 _WORDING = 0.01  # the chance of one of the domain's own words
@@ -64,7 +63,7 @@ class NameDecoder:
         others = [engine.words_for([word]) for word in heard for _ in range(1 + 10 * (word in own))]
         grammar = Grammar([*phrases, *others])
         found = engine.decoder(0, grammar).hear(*self._tape.around(frame.words), _N_BEST)
-        size = max(sum(map(len, listings)), LONG_LIST)
+        size = max(sum(map(len, listings)), LONG_LIST)  # a shorter list makes no name likelier
         weighed = sorted(
             (self._weighed(candidate, grammar, phrases, size) for candidate in found),
             key=lambda each: -each.candidate.score,

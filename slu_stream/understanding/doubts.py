@@ -38,7 +38,9 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
             yield Doubt("ambiguous_value", fill.name, f'"{fill.text}" may be in either half of the day')
         elif fill.value is None and not fill.fault and not (fill.dated and utterance.now is None):
             yield Doubt("unknown_value", fill.name, f'"{fill.text}" {_FAULTS["unknown_value"]}')
-    if (required := manifest.required.get(intent)) and analysis.context.expect is None:
+    if (allowed := analysis.context.intents) is not None and intent and intent not in allowed:
+        yield Doubt("unexpected_intent", None, f"the context does not allow {intent} in this turn")
+    if (required := manifest.required.get(intent)) and (analysis.context.expect is None or not meaning.fills):
         filled = {fill.name for fill in concepts}
         because = f"every template of {intent} has this slot"
         yield from (Doubt("missing", slot, because) for slot in required if slot not in filled)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from slu_stream.frames import Doubt
+from slu_stream.slots import LONG_LIST
 from slu_stream.taggers.prediction import Prediction
 from slu_stream.understanding.analysis import Analysis
 from slu_stream.understanding.resolver import Resolver, callers_listing
@@ -27,8 +28,12 @@ def look_up(analysis: Analysis, wordings: Wordings, resolver: Resolver) -> None:
     ]
     if expected is not None:
         answers = [m for m in matches if any(mention.name == expected for mention in m.mentions)]
+        if len(resolver.slot(expected).values) > LONG_LIST and any(not m.mentions for m in matches):
+            answers = []  # a long list of names has an Agent and a Pardon
         # A blank alone has no words to say that it is not the answer.
         matches = answers or [m for m in matches if not _is_bare(m, len(tokens))]
+    if (allowed := analysis.context.intents) is not None:
+        matches = [m for m in matches if m.intent is None or m.intent in allowed] or matches
     analysis.matches = matches
     if len({m[:2] for m in matches}) == 1 and not matches[0].unlisted and matches[0].intent is not None:
         analysis.prediction = Prediction(matches[0].mentions, matches[0].intent, 1.0, 1.0, literal=True)

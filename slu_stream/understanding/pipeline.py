@@ -19,11 +19,13 @@ from slu_stream.understanding.comparison import Comparer
 from slu_stream.understanding.confidence import UNCALIBRATED, weigh
 from slu_stream.understanding.doubts import UNHEARD, doubt_values, request_doubts
 from slu_stream.understanding.hours import settle_hours
+from slu_stream.understanding.intents import allowed_first, allowed_uses
 from slu_stream.understanding.joining import join
 from slu_stream.understanding.literal import agreeing, look_up, wording_doubts
 from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.understanding.revisions import revise
 from slu_stream.understanding.status import frame_of, judge
+from slu_stream.understanding.unlisted import unlikely_names
 from slu_stream.understanding.values import resolved
 from slu_stream.understanding.words import begin
 from slu_stream.values import Listing
@@ -95,8 +97,11 @@ class Understanding:
             analysis.meanings = self.comparer.ranked(utterance, prediction, resolver, meaning_of)
         else:
             analysis.meanings = [meaning_of(prediction)]
+        if (allowed := analysis.context.intents) is not None:
+            analysis.meanings = allowed_first(analysis.meanings, allowed)
         if expected is not None and not analysis.is_spelled:
-            answer = as_answer(expected, utterance, analysis.meanings[0], resolver, self.manifest.uses)
+            uses = allowed_uses(self.manifest.uses, expected, allowed)
+            answer = as_answer(expected, utterance, analysis.meanings[0], resolver, uses)
             if answer:
                 analysis.meanings, analysis.is_answer = [meaning_of(answer), *analysis.meanings], True
         doubts = (*request_doubts(analysis, self.manifest), *self._objections(analysis))
@@ -106,6 +111,7 @@ class Understanding:
     def _objections(self, analysis: Analysis) -> Iterator[Doubt]:
         """Reasons to think that the speaker is not making this request."""
         meaning = analysis.meanings[0]
+        yield from unlikely_names(analysis, self._resolver)
         if self._wordings:
             yield from wording_doubts(analysis, self._wordings)
         if self.comparer and meaning.comparison:
@@ -144,6 +150,12 @@ class Understanding:
             if name not in self.slots:
                 near = get_close_matches(name, self.slots) or list(self.slots)[:8]
                 raise SluError(f"there is no slot {name!r}; try {', '.join(near)}")
+        if isinstance(context.intents, str):
+            raise SluError("the intents must be a list, not one string")
+        for name in context.intents or ():
+            if name not in (known := self.manifest.labels.intents):
+                near = get_close_matches(name, known) or list(known)[:8]
+                raise SluError(f"there is no intent {name!r}; try {', '.join(near)}")
         for name, listed in context.values.items():
             if isinstance(listed, str):
                 raise SluError(f"the values of {name!r} must be a list, not one string")

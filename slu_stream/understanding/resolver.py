@@ -25,13 +25,25 @@ class Resolved(NamedTuple):
     recognised: bool = True  # the words are a listed value or of the slot's type
 
 
+class _Indexed(tuple[str, ...]):
+    """A caller's values with their listing, so that a long list is looked up once for a sentence."""
+
+    listing: Listing
+
+
 @lru_cache(maxsize=64)
-def _listing_of(values: tuple[str, ...], lang: str) -> Listing:
-    return Listing([ListedValue(value) for value in values], lang)
+def _indexed(values: tuple[str, ...], lang: str) -> _Indexed:
+    found = _Indexed(values)
+    found.listing = Listing([ListedValue(value) for value in values], lang)
+    return found
+
+
+def indexed(values: Sequence[str], lang: str) -> _Indexed:
+    return values if isinstance(values, _Indexed) else _indexed(tuple(values), lang)
 
 
 def callers_listing(values: Sequence[str], lang: str) -> Listing:
-    return _listing_of(tuple(values), lang)
+    return indexed(values, lang).listing
 
 
 class Resolver:

@@ -8,7 +8,14 @@ from slu_stream.understanding.comparison import causes
 _FAR = 0.4  # a cosine
 
 
+def stricter(threshold: float) -> float:
+    """The threshold for odds three times as good: 0.75 for 0.5."""
+    return 3 * threshold / (1 + 2 * threshold)
+
+
 def judge(analysis: Analysis, threshold: float) -> None:
+    if analysis.context.expect and analysis.meanings and not analysis.meanings[0].fills:
+        threshold = stricter(threshold)  # after a question, most talk that is no answer is no request either
     if analysis.confidence is None:
         analysis.doubts = [Doubt("no_words", None, "nothing was said")]
     elif analysis.meanings[0].cancelled:

@@ -12,6 +12,7 @@ from slu_stream.understanding.outline import triggers
 from slu_stream.understanding.resolver import Resolved, Resolver
 from slu_stream.values.corrections import last_repair
 from slu_stream.values.gloss import starts_misheard
+from slu_stream.values.numbers import is_hedge
 from slu_stream.values.written import plain
 
 _MUTABLE = (dict, list)
@@ -43,6 +44,10 @@ def _fill(utterance: Utterance, index: int, mention: Mention, resolver: Resolver
     found = Resolved() if is_broken else resolver.resolve(name, said, now, values.get(name))
     if start and resolver.slot(name).type and starts_misheard(tokens[start - 1 : start + 1], utterance.lang):
         found = Resolved(fault="unknown_value")  # "for [hundred dollars]"
+    if resolver.slot(name).type == "yes_no" and is_hedge(
+        tokens[max(start - 2, 0) : end + 2], language(utterance.lang)
+    ):
+        found = Resolved(fault="unknown_value")
     value, readings, fault, dated, _ = found
     if isinstance(value, _MUTABLE):
         value, readings = deepcopy((value, readings))  # the resolver keeps the original

@@ -11,7 +11,7 @@ from slu_stream.slots import Context
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.understanding.analysis import Analysis, Utterance
 from slu_stream.understanding.outline import padding
-from slu_stream.understanding.resolver import callers_listing
+from slu_stream.understanding.resolver import callers_listing, indexed
 
 _MAX_TOKENS = 5 * MAX_WORDS
 
@@ -23,7 +23,8 @@ def begin(
     tokens, owners = speak([word.word for word in words[: MAX_WORDS + 1]], lang)
     if len(words) > MAX_WORDS or len(tokens) > _MAX_TOKENS:
         raise SluError(f"utterance {hypothesis.id} is longer than the limit of {MAX_WORDS} words")
-    utterance = Utterance(words, tokens, owners, lang, now, context.values)
+    own = {name: indexed(values, lang) for name, values in context.values.items()}
+    utterance = Utterance(words, tokens, owners, lang, now, own)
     confidences = [words[owner].confidence for owner in owners]
     sentence = Sentence(
         tokens,

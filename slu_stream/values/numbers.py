@@ -6,6 +6,7 @@ from typing import Any
 from slu_stream.languages import Language
 from slu_stream.values.clock import Clock
 from slu_stream.values.gloss import gloss
+from slu_stream.values.written import plain
 
 NUMBER = r"\d+(?:\.\d+)?"
 
@@ -105,6 +106,11 @@ def _amounts(whole: str | None, cents: str | None, marked: bool, closed: bool) -
         return []
     grouped = float(f"{whole}{small:02}")  # "twelve fifty" is 12.50 or 1250
     return [grouped, amount] if closed else [amount, grouped]
+
+
+def is_hedge(tokens: list[str], language: Language) -> bool:
+    """Whether some words hold a phrase that is neither yes nor no, though a part of it is: "not sure"."""
+    return "?" in gloss([plain(token) for token in tokens], language, "yes_no", unknown="word").split()
 
 
 def yes_no(tokens: list[str], language: Language, clock: Clock) -> list[bool]:

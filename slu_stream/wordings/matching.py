@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from slu_stream.labels import Mention, Origin
 from slu_stream.languages import language
+from slu_stream.values import parse
 from slu_stream.wordings.filling import LONGEST_VALUE, ValueOf, fills
 from slu_stream.wordings.grammar import MOST_STEPS, Blank, Node, Wording, is_optional, steps
 
@@ -61,8 +62,9 @@ class Matcher:
             intent, _, origin, _ = self._wordings[number]
             if (
                 path.skipped < len(tokens)
-                and not any(  # "today" is no courtesy where it could be the date
+                and not any(  # "today" is no courtesy where it could be the date, nor "oh" beside digits
                     fills(blank, tokens[start:end], value_of, self._lang) == "known"
+                    or (blank.rules.is_dictated and parse("digits", " ".join(tokens[start:end]), self._lang))
                     for start, end in path.courtesies
                     for blank in self._blanks[intent]
                 )

@@ -83,7 +83,7 @@ def test_an_open_slot_takes_a_name_that_the_graph_lacks(model, understand):
         ("guests", "three", 3),
         ("nights", "three", 3),
         ("confirm", "no", False),
-        ("name", "anderson", "anderson"),
+        ("name", "henderson", "henderson"),
     ],
 )
 def test_a_bare_answer_fills_the_expected_slot(model, understand, slot, text, value):

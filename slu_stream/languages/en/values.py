@@ -144,6 +144,8 @@ _TOPICS = {
         "i don't|i do not|we don't|i'm not|don't|i don't think so|rather not|i'd rather not|uh uh|"
         "not good|no good|isn't right|it is not right|it not right|"
         "it isn't|it not|it is not|that not it|no i'm good|no i'm fine|no that fine|no that okay",
+        "?": "not sure|not certain|not so sure|not too sure|no idea|no clue|don't know|i don't know|"
+        "i do not know|i'm not sure|i don't remember|i don't understand",
         "": "thanks|thank you|that|well|oh|sir|madam|is|i think so|sorry",
     },
     "duration": {

@@ -129,6 +129,7 @@ _TOPICS = {
         "effectivement",
         "no": "non|nan|pas du tout|absolument pas|certainement pas|bien sûr que non|pas question|jamais|faux|"
         "pas vraiment|pas d' accord|pas ça|ce n' est pas ça|je ne veux pas|pas maintenant|pas encore|négatif",
+        "?": "pas sûr|pas sûre|pas certain|pas certaine|pas tout à fait|sais pas si",
         "": "merci|beaucoup|bah|eh bien|mais|ah|oh|monsieur|madame|désolé|désolée",
     },
     "duration": {
