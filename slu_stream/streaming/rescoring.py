@@ -12,6 +12,7 @@ from slu_stream.understanding.pipeline import Understanding
 
 _MOST_ENTRIES = 20
 _MOST_FAVOURED = 1000  # values of one slot: in a longer list, most words are in some value
+_NEGLIGIBLE = 0.01  # of the best entry's share: no amount of sense makes up for less
 _SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing"})
 
 
@@ -26,7 +27,8 @@ class Rescorer:
     phrases: Sequence[str] = ()  # that the caller favours
 
     def frame(self, words: Iterable[Word]) -> Frame:
-        return self.frames([tuple(words)])[0]
+        """A quick frame, of words that may yet change."""
+        return self.frames([tuple(words)], brief=True)[0]
 
     def best(self, candidates: Sequence[Candidate], before: Frame | None = None) -> Frame:
         """`before` is the frame that these words go on from."""
@@ -46,8 +48,9 @@ class Rescorer:
     def choose(self, entries: Sequence[Heard]) -> Frame:
         """Sense may outweigh sound between frames that seem misheard, but not against a reason to refuse."""
         n_best = distinct(entries)
-        frames = self.frames(entry.words for entry in n_best)
-        weights = [entry.share for entry in n_best]
+        least = _NEGLIGIBLE * max(entry.share for entry in n_best)
+        sentences, weights = zip(*(entry for entry in n_best if entry.share >= least), strict=True)
+        frames = self.frames(sentences)
         refused = [
             weight * any(doubt.kind not in _SIGNS_OF_MISHEARING for doubt in frame.doubts)
             for frame, weight in zip(frames, weights, strict=True)
@@ -55,6 +58,6 @@ class Rescorer:
         chosen = self.understanding.choose(frames, refused if 2 * sum(refused) > sum(weights) else weights)
         return replace(chosen, n_best=n_best)
 
-    def frames(self, sentences: Iterable[tuple[Word, ...]]) -> list[Frame]:
+    def frames(self, sentences: Iterable[tuple[Word, ...]], brief: bool = False) -> list[Frame]:
         hypotheses = [Hypothesis(words, self.id, self.source) for words in sentences]
-        return self.understanding.frames(hypotheses, self.context)
+        return self.understanding.frames(hypotheses, self.context, brief)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import orjson
@@ -14,7 +15,8 @@ from slu_stream.corpus import Corpus, Example
 from slu_stream.encoder import ACTS
 from slu_stream.labels import Mention, Origin
 from slu_stream.training.samples import Sample, spoken_sample
-from slu_stream.understanding.comparison import VECTOR_STEPS, Exemplar, likest
+from slu_stream.understanding.comparison import likest
+from slu_stream.understanding.exemplars import VECTOR_STEPS
 from slu_stream.wordings import Wordings
 
 WEIGHTS = PACKS / "weights.json"
@@ -56,22 +58,24 @@ def act_shares(corpus: Corpus, lang: str) -> dict[str, dict[str, float]]:
     return shares
 
 
-def write_exemplars(corpus: Corpus, lang: str, folder: Path) -> None:
+def write_exemplars(corpus: Corpus, lang: str, folder: Path) -> dict[str, Any]:
+    """Returns what the comparison needs in the manifest's `network`."""
     most = min(max(_MOST // len({example.intent for example in corpus.train}), _FOR_BREADTH), _FEWEST * 2)
     own = chosen(corpus.train, lang, most)
-    listed = [(intent or "", *each) for intent, samples in own.items() for each in samples]
-    listed += [(None, *each) for each in chosen(corpus.refused, lang, _MOST // 5).get(None, ())]  # type: ignore[misc]
+    listed: list[tuple[str | None, Sample, Origin | None]] = [
+        (intent or "", *each) for intent, samples in own.items() for each in samples
+    ]
+    listed += [(None, *each) for each in chosen(corpus.refused, lang, _MOST // 5).get(None, ())]
     vectors = np.array([pack_encoder(lang).encode(tuple(sample.tokens)).vector for _, sample, _ in listed])
     (folder / EXEMPLAR_VECTORS).write_bytes(
         (vectors * VECTOR_STEPS).round().clip(-127, 127).astype(np.int8).tobytes()
     )
-    sentences = [Exemplar(i, " ".join(s.tokens), origin, bool(s.spans)) for i, s, origin in listed]
-    stored = {
-        "sentences": [[i, text, origin and list(origin), has] for i, text, origin, has in sentences],
-        "breadths": _breadths(own, corpus.wordings) if corpus.wordings else {},
-        "weights": orjson.loads(WEIGHTS.read_bytes()),
-    }
-    write_json(folder / EXEMPLARS, stored)
+    rows = [
+        [intent, " ".join(s.tokens), origin and list(origin), bool(s.spans)] for intent, s, origin in listed
+    ]
+    write_json(folder / EXEMPLARS, rows)
+    breadths = _breadths(own, corpus.wordings) if corpus.wordings else {}
+    return {"breadths": breadths, "weights": orjson.loads(WEIGHTS.read_bytes())}
 
 
 def _breadths(

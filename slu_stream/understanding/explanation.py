@@ -9,6 +9,7 @@ from slu_stream.frames import Frame, Hypothesis
 from slu_stream.labels import Origin
 from slu_stream.slots import Context
 from slu_stream.understanding.analysis import Analysis
+from slu_stream.understanding.exemplars import Exemplar
 from slu_stream.understanding.pipeline import Understanding
 from slu_stream.understanding.status import frame_of
 
@@ -42,11 +43,10 @@ def explain(understanding: Understanding, hypothesis: Hypothesis, context: Conte
     if not analysis.meanings:
         return Explanation(frame, (), (), ())
     spelling = [Neighbour(m.origin.text, m.intent, m.origin, None) for m in analysis.matches]
-    near = (
-        understanding.comparer.nearest(tokens, [*understanding.manifest.uses, None])
-        if understanding.comparer
-        else ()
-    )
+    near: Sequence[tuple[float, Exemplar]] = ()
+    if understanding.comparer:
+        vector = understanding.bundle.encoder.encode(tuple(tokens)).vector
+        near = understanding.comparer.exemplars.nearest(vector, [*understanding.manifest.uses, "", None], 300)
     by_origin = {
         each.origin or each.text: Neighbour(each.text, each.intent, each.origin, cosine)
         for cosine, each in reversed(near)

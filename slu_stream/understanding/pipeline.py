@@ -64,8 +64,13 @@ class Understanding:
         )
         self._weights = {**UNCALIBRATED, **self.manifest.calibration}
 
-    def analyse(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Analysis]:
-        """The record of every step, for the words of each hypothesis. N-best lists play no part."""
+    def analyse(
+        self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False
+    ) -> list[Analysis]:
+        """The record of every step, for the words of each hypothesis. N-best lists play no part.
+
+        `brief` leaves out the comparison with the domain's wording, which is the dearest step.
+        """
         now, capitals = context.reference_time(), self.tagger.reads_capitals
         analyses = [begin(hypothesis, context, now, self.language, capitals) for hypothesis in hypotheses]
         if self._wordings:
@@ -76,7 +81,7 @@ class Understanding:
         )
         for analysis in analyses:
             if analysis.prediction:
-                self._understand(analysis, analysis.prediction)
+                self._understand(analysis, analysis.prediction, brief)
             judge(analysis, self.threshold)
         return analyses
 
@@ -85,7 +90,7 @@ class Understanding:
         for analysis, prediction in zip(analyses, predictions, strict=True):
             analysis.prediction = prediction
 
-    def _understand(self, analysis: Analysis, prediction: Prediction) -> None:
+    def _understand(self, analysis: Analysis, prediction: Prediction, brief: bool) -> None:
         utterance, resolver, expected = analysis.utterance, self._resolver, analysis.context.expect
 
         def meaning_of(each: Prediction) -> Meaning:
@@ -94,7 +99,7 @@ class Understanding:
         if analysis.matches and not prediction.literal:
             prediction = agreeing(prediction, analysis.matches)
         if self.comparer and not analysis.is_spelled:
-            analysis.meanings = self.comparer.ranked(utterance, prediction, resolver, meaning_of)
+            analysis.meanings = self.comparer.ranked(utterance, prediction, resolver, meaning_of, brief)
         else:
             analysis.meanings = [meaning_of(prediction)]
         if (allowed := analysis.context.intents) is not None:
@@ -119,9 +124,9 @@ class Understanding:
         elif self._acts and not analysis.is_spelled and not analysis.is_answer:
             yield from self._acts.doubts(analysis.utterance.tokens, meaning.prediction.intent or "")
 
-    def frames(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Frame]:
+    def frames(self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False) -> list[Frame]:
         """One frame for each hypothesis, from whichever entry of its n-best list makes most sense."""
-        firsts = [frame_of(analysis, self.manifest) for analysis in self.analyse(hypotheses, context)]
+        firsts = [frame_of(analysis, self.manifest) for analysis in self.analyse(hypotheses, context, brief)]
         for index, hypothesis in enumerate(hypotheses):
             if hypothesis.alternatives:
                 others = [
