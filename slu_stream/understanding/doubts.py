@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from slu_stream.bundle import Manifest
 from slu_stream.frames import Doubt
-from slu_stream.languages import has_unheard
+from slu_stream.languages import has_unheard, language
 from slu_stream.understanding.analysis import Analysis, Fill, Meaning
 from slu_stream.understanding.hours import clock_times
 from slu_stream.understanding.negation import negated_verb
@@ -46,6 +46,9 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
         yield from (Doubt("missing", slot, because) for slot in required if slot not in filled)
     if prediction.literal:
         return
+    cues, last = language(utterance.lang).cues, utterance.tokens[-1]
+    if last in cues.having and not (meaning.fills and meaning.fills[-1].end == len(utterance.tokens)):
+        yield Doubt("unfinished", None, f'the turn ends in "{last}"')
     if (used := manifest.uses.get(intent)) is not None:
         for fill in concepts:
             if fill.name not in used and not _may_be_unseen(fill, intent, manifest):
