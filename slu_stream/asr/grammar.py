@@ -11,7 +11,7 @@ from itertools import pairwise
 import orjson
 
 _DISCOUNT = 0.5  # Vosk's, of every count
-_SCALE = 0.9  # Vosk's, of the graph's part in an n-best entry's score
+SCALE = 0.9  # Vosk's, of the graph's part in an n-best entry's score
 
 
 class Grammar:
@@ -32,4 +32,4 @@ class Grammar:
                 seen = _DISCOUNT * self._pairs[before, word] / max(self._words[before], 1)
                 chance = max(seen, (1 - _DISCOUNT) * chance)
             total += math.log(chance)
-        return _SCALE * total
+        return SCALE * total

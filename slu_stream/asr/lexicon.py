@@ -28,12 +28,23 @@ class Lexicon:
     def commonest(self, count: int) -> list[str]:
         return sorted(self._chances, key=self.chance, reverse=True)[:count]
 
+    def near(self, word: str, count: int) -> list[str]:
+        """The words that are written most like one."""
+        from rapidfuzz import distance, process
+
+        found = process.extract(word, self._words, scorer=distance.Indel.normalized_similarity, limit=count)
+        return [other for other, _, _ in found]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return [word for word in self._chances if len(word) >= _SHORTEST and word.isalpha()]
+
     @cached_property
     def spellings(self) -> dict[str, float]:
         """The words in capitals. Rare ones are spelled more often than they are said."""
-        words = (word for word in self._chances if len(word) >= _SHORTEST and word.isalpha())
         weights = {
-            word.upper() if word.isascii() else letters_of(word): self.chance(word) ** 0.5 for word in words
+            word.upper() if word.isascii() else letters_of(word): self.chance(word) ** 0.5
+            for word in self._words
         }
         total = sum(weights.values())
         return {word: weight / total for word, weight in weights.items()}

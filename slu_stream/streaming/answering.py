@@ -5,13 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from slu_stream.asr.nbest import Candidate, middle
-from slu_stream.frames import Doubt, Frame, Word
+from slu_stream.frames import Doubt, Frame, Heard, Word
 from slu_stream.slots import Context
 from slu_stream.streaming.endpoint import Pauses
+from slu_stream.streaming.hypotheses import distinct
+from slu_stream.streaming.names import BARE
 from slu_stream.streaming.prompts import Prompt
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
+from slu_stream.understanding.choosing import sense
 from slu_stream.understanding.pipeline import Understanding
 from slu_stream.understanding.status import stricter
 
@@ -42,7 +45,7 @@ class Answering:
             candidates, lambda said: any(each.exactly(said) for each in listings), sum(map(len, listings))
         )
         best = candidates[0].words
-        if prompt.is_all_answer(_texts(best)):
+        if prompt.is_all_answer(_texts(best)) and not prompt.is_brief(_texts(best)):
             return Hearing(candidates, True)
         others = self._recognisers.engine.decoder().hear(*self._tape.around(heard, since), _OTHER_N_BEST)
         answer = prompt.answer_in(_texts(best))
@@ -72,21 +75,25 @@ def least_pause(prompt: Prompt | None, frame: Frame, longest_gap: float, pauses:
 
 
 class AnswerRescorer(Rescorer):
-    """For a list whose scores already take in the caller's values, and how sure each word is."""
+    """For a list whose scores already take in the caller's values, and how much sense each entry makes."""
 
     def favoured(self) -> Iterable[str]:
         return self.phrases
 
-    def frames(self, sentences: Iterable[tuple[Word, ...]]) -> list[Frame]:
-        heard = list(sentences)
-        frames = super().frames(tuple(replace(word, confidence=None) for word in words) for words in heard)
-        return [replace(frame, words=words) for frame, words in zip(frames, heard, strict=True)]
+    def choose(self, entries: Sequence[Heard]) -> Frame:
+        n_best = distinct(entries)
+        frames = self.frames(tuple(replace(w, confidence=None) for w in entry.words) for entry in n_best)
+        frames = [replace(frame, words=entry.words) for frame, entry in zip(frames, n_best, strict=True)]
+        weights = [entry.share / sense(frame) for frame, entry in zip(frames, n_best, strict=True)]
+        return replace(self.understanding.choose(frames, weights), n_best=n_best)
 
 
 def doubt_unclear(frame: Frame, slots: Collection[str | None], threshold: float) -> Frame:
     """Nothing in a sentence shows a wrong letter, digit or name, so these need better odds."""
     if frame.status != "ok" or (frame.confidence or 0) >= stricter(threshold):
         return frame
+    if slots and len(frame.words) <= BARE and not any(concept.name in slots for concept in frame.concepts):
+        return frame.doubted(Doubt("low_confidence", None, "it may be an answer that was misheard"))
     for concept in frame.concepts:
         if concept.name in slots:
             rival = f"; it may be {concept.rivals[0].value}" if concept.rivals else ""

@@ -11,7 +11,7 @@ from slu_stream.audio import RATE
 from slu_stream.audio.blocks import BlockResampler, Pcm, Samples
 from slu_stream.frames import Doubt, Event, Frame, Signal, Word
 from slu_stream.languages import language
-from slu_stream.slots import Context
+from slu_stream.slots import Context, Slot
 from slu_stream.streaming.amending import follows, is_one_turn
 from slu_stream.streaming.answering import (
     ANSWER_N_BEST,
@@ -243,8 +243,8 @@ class Listener:
         names = self._names.slots(frame, context) if self._recognisers.has_prompts and not is_answer else []
         if names:
             frame = self._names.revise(frame, rescorer, names, first)
-        is_dictated = context.expect and self._understanding.slots[context.expect].is_dictated
-        unclear = [*names, context.expect] if is_answer or is_dictated else names
+        slot = self._understanding.slots.get(context.expect or "", Slot())
+        unclear = [*names, context.expect] if is_answer or slot.is_dictated or slot.full else names
         return doubt_unclear(frame, unclear, self._understanding.threshold)
 
     def _resumed(self, within: float) -> Final | None:

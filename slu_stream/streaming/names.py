@@ -24,6 +24,9 @@ from slu_stream.values import Listing
 _N_BEST, _PATCHES, _ENTRIES = 30, 6, 20
 _FAVOUR, _RARE = 100.0, 1e-6  # a list makes a word this much likelier at most, from at least this chance
 _WORDING = 0.01  # the chance of one of the domain's own words
+_QUERIES, _NEAREST, _STRANGER = 4, 250, 3e-6  # and the chance of each unlisted name
+_TEMPERATURE = 1.5  # the dictionary has many names wrong, or not at all
+BARE = 3  # words that may all be one name
 _HOPELESS = 0.01  # a share
 
 Phrase = tuple[str, ...]
@@ -44,10 +47,9 @@ class NameDecoder:
         slots, manifest = self._understanding.slots, self._understanding.manifest
         used = manifest.uses.get(frame.intent.name, slots) if frame.intent and frame.status == "ok" else slots
         names = [name for name, own in context.values.items() if own and name in used]
-        if context.expect in used and (slot := slots[context.expect or ""]).values:
-            names += [context.expect or ""] * (
-                slot.open or len(slot.values) > LONG_LIST or frame.status != "ok"
-            )
+        is_awaited = context.expect in used or len(frame.words) <= BARE
+        if context.expect and is_awaited and (slot := slots[context.expect]).values:
+            names += [context.expect] * (slot.open or len(slot.values) > LONG_LIST or frame.status != "ok")
         return [name for name in dict.fromkeys(names) if not slots[name].type]
 
     def revise(
@@ -59,24 +61,27 @@ class NameDecoder:
         if not (phrases and frame.words):
             return frame
         engine, own = self._recognisers.prompt_engine(), self._recognisers.ngrams.followers[()]
-        heard = dict.fromkeys(word.word for entry in (*frame.n_best, *earlier) for word in entry.words)
-        others = [engine.words_for([word]) for word in heard for _ in range(1 + 10 * (word in own))]
+        entries = (*frame.n_best, *earlier)
+        heard = dict.fromkeys(word.word for entry in entries for word in entry.words)
+        strangers = self._strangers(entries) if rescorer.context.expect in slots else {}
+        others = [
+            engine.words_for([word]) for word in heard | strangers for _ in range(1 + 10 * (word in own))
+        ]
         grammar = Grammar([*phrases, *others])
         found = engine.decoder(0, grammar).hear(*self._tape.around(frame.words), _N_BEST)
         size = max(sum(map(len, listings)), LONG_LIST)  # a shorter list makes no name likelier
         weighed = sorted(
-            (self._weighed(candidate, grammar, phrases, size) for candidate in found),
+            (self._weighed(candidate, grammar, phrases, size, strangers) for candidate in found),
             key=lambda each: -each.candidate.score,
         )
         candidates = with_confidences([each.candidate for each in weighed])
         chances = shares(candidates)
-        names = next(
-            (each.names for each, p in zip(weighed, chances, strict=True) if each.names and p > _HOPELESS),
-            None,
-        )
+        names = [
+            word for each, p in zip(weighed, chances, strict=True) if p > _HOPELESS for word in each.names
+        ]
         if not names:
             return frame
-        start, end = names[0].start or 0, names[-1].end or 0
+        start, end = min(word.start or 0 for word in names), max(word.end or 0 for word in names)
         patches: dict[Phrase, tuple[Word, ...]] = {}
         votes: defaultdict[Phrase, float] = defaultdict(float)
         for (words, _), chance in zip(candidates, chances, strict=True):
@@ -84,12 +89,19 @@ class NameDecoder:
             for same in self._sounding_like(inside, listings) if inside else [()]:
                 patches.setdefault(said := tuple(word.word for word in same), same)
                 votes[said] += chance
-        entries = [
+        revised = [
             patched(Heard(entry.words, entry.share * vote), [Patch(start, end, patches[said])])
             for entry in frame.n_best
             for said, vote in Counter(votes).most_common(_PATCHES)
         ]
-        return rescorer.choose(distinct(entries)[:_ENTRIES])
+        return rescorer.choose(distinct(revised)[:_ENTRIES])
+
+    def _strangers(self, entries: Sequence[Heard]) -> dict[str, None]:
+        """Words of the dictionary that an unlisted name may be."""
+        own, lexicon = self._recognisers.ngrams.followers[()], self._recognisers.lexicon()
+        heard = ("".join(word.word for word in entry.words if word.word not in own) for entry in entries)
+        queries = list(dict.fromkeys(filter(None, heard)))[:_QUERIES]
+        return {word: None for query in queries for word in lexicon.near(query, _NEAREST)}
 
     def _sayable(self, listing: Listing) -> dict[Phrase, None]:
         if listing not in _SAYABLE:
@@ -103,7 +115,12 @@ class NameDecoder:
         return _SAYABLE[listing]
 
     def _weighed(
-        self, candidate: Candidate, grammar: Grammar, phrases: Collection[Phrase], size: int
+        self,
+        candidate: Candidate,
+        grammar: Grammar,
+        phrases: Collection[Phrase],
+        size: int,
+        strangers: Collection[str],
     ) -> _Weighed:
         lexicon, own = self._recognisers.lexicon(), self._recognisers.ngrams.followers[()]
         words = tuple(word.word for word in candidate.words)
@@ -117,9 +134,12 @@ class NameDecoder:
                 chance += min(
                     1 / size, math.prod(_FAVOUR * max(lexicon.chance(word), _RARE) for word in said)
                 )
-                names += candidate.words[at:end]
+            if len(said) == 1 and said[0] in strangers:
+                chance += _STRANGER
+            if end or said[0] in strangers:
+                names += candidate.words[at : at + len(said)]
             prior, at = prior + math.log(chance), at + len(said)
-        score = candidate.score - grammar.score(words) + PRIOR_WEIGHT * prior
+        score = (candidate.score - grammar.score(words) + PRIOR_WEIGHT * prior) / _TEMPERATURE
         return _Weighed(candidate._replace(score=score), names)
 
     def _sounding_like(self, words: tuple[Word, ...], listings: Sequence[Listing]) -> list[tuple[Word, ...]]:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from slu_stream import values
 from slu_stream.asr.engine import Engine
-from slu_stream.asr.grammar import Grammar
+from slu_stream.asr.grammar import SCALE, Grammar
 from slu_stream.asr.lexicon import Lexicon
 from slu_stream.asr.nbest import Candidate, with_confidences
-from slu_stream.asr.ngrams import Ngrams
+from slu_stream.asr.ngrams import END, Ngrams
 from slu_stream.languages import language, tokenise
 from slu_stream.languages.numerals import spell
 from slu_stream.slots import Slot
@@ -24,15 +24,17 @@ from slu_stream.values.dictation import dictate
 from slu_stream.values.shapes import Shape
 
 _ANSWER_WORDS = 10_000  # in the graph's sentences; the others hold about half as many
-_DOMAIN_SENTENCES, _COURTESY, _OTHER_WORDS = 200, 5, 3000
+_DOMAIN_SENTENCES, _COURTESY, _LISTED, _SAID_NAMES = 200, 5, 3000, 15_000
 _KEPT = 10  # entries that go on to be understood
 PRIOR_WEIGHT = 0.7  # of a value's log chance, against the acoustic score
-_DICTATED, _SAID = 0.0, 3.0  # log odds by which the graph's bigrams undervalue an answer
+_DICTATED, _SAID = 1.0, 4.0  # log odds by which the graph's bigrams undervalue an answer
+_REQUESTS = 0.2  # the share of turns that are no answer, but a request
 _MISSHAPEN = 2.5  # log odds against a wrong length or pattern: few enough for one to be heard as it is
 _OWN_NUMBER = 2.0  # log odds for a listed number or code; more would turn a stranger's into it
 _LISTED_ODDS, _SHORTEST_LIST = 2.3, 5000  # that a name is listed; a shorter list favours none further
 _SWITCH = 0.2  # the chance that a code goes from letters to digits, or back
-_LONE_SYMBOL = 0.02  # the chance of a code that has just one
+_SHORT = 0.02  # of the chance of a code or a word, for each symbol that it has fewer than three
+_SAID_TOO = 0.05  # the chance that a name is said beside its spelling
 
 IsListed = Callable[[Sequence[str]], bool]
 
@@ -70,8 +72,8 @@ class Prompt:
             *islice(self.ngrams.sentences(Random(0)), _DOMAIN_SENTENCES),
             *(*cues, *words.phrases.lead_ins, *words.phrases.closers, ["[unk]"]) * _COURTESY,
             *([word] for word in sorted({*self.ngrams.background, *self._own_words, *self._links})),
-            *islice(listed, _OTHER_WORDS),
-            *([word] for word in (self.lexicon().commonest(_OTHER_WORDS) if self._is_spelling else ())),
+            *islice(listed, _LISTED),
+            *([word] for word in (self.lexicon().commonest(_SAID_NAMES) if self._is_spelling else ())),
         ]
         return Grammar(map(self.engine.words_for, [*self._answers, *others]))
 
@@ -84,7 +86,12 @@ class Prompt:
         core = [at for at, word in enumerate(words) if word in self._core]
         groups = groupby(range(len(words)), lambda at: words[at] in self._core or words[at] in self._links)
         runs = [[at for at in run if words[at] in self._core] for inside, run in groups if inside]
-        for run in filter(None, (core, max(runs, key=len, default=None))):
+        named = [
+            at
+            for at, word in enumerate(words)
+            if self._is_spelling and (at in core or word not in self._own_words)
+        ]
+        for run in filter(None, (named, core, max(runs, key=len, default=None))):
             found = values.resolve(self.typed, " ".join(words[run[0] : run[-1] + 1]), self.lang, SAID_AT)
             if found.readings or found.impossible:
                 return Answer(run[0], run[-1] + 1, found)
@@ -97,6 +104,10 @@ class Prompt:
         return self._own_words.issuperset(
             tokenise(" ".join([*words[: answer.start], *words[answer.end :]]), self.lang)
         )
+
+    def is_brief(self, words: Sequence[str]) -> bool:
+        """Whether they could as well be everyday words, as "I C" could."""
+        return len(words) < 3 and self.typed.type in ("letters", "code") and not Shape.of(self.slot)
 
     def is_unfinished(self, words: Sequence[str]) -> bool:
         """Whether the words so far are a part of a value that is read out in pieces."""
@@ -131,26 +142,36 @@ class Prompt:
 
     def _bonus(self, words: Sequence[str], is_listed: IsListed, listed: int) -> float:
         if not (answer := self.answer_in(words)):
-            return 0.0
-        misshapen = _MISSHAPEN * answer.resolution.impossible
+            return max(self._as_request(words) - self.grammar.score(words), 0)
+        stretch, found = words[answer.start : answer.end], answer.resolution
+        faults = _MISSHAPEN * ((found.impossible or found.toss_up) + (not self.is_all_answer(words)))
         if not self.slot.is_dictated:
-            return _SAID - misshapen
-        said = " ".join(words[answer.start : answer.end])
-        value = values.parse(self.typed.type or "", said, self.lang).removeprefix("+")
-        value = (answer.resolution.value or value).removeprefix("+")
+            return (PRIOR_WEIGHT / SCALE - 1) * self.grammar.score(stretch) + _SAID - faults
+        value = (
+            found.value or values.parse(self.typed.type or "", " ".join(stretch), self.lang)
+        ).removeprefix("+")
         plain = [spell(int(symbol), self.lang) if symbol.isdigit() else symbol.lower() for symbol in value]
         chance, own = self._chance(value), is_listed(plain)
         if self._is_spelling and own:
             chance += _LISTED_ODDS / max(listed, _SHORTEST_LIST)
-        bonus = _DICTATED - misshapen + _OWN_NUMBER * (own and not self._is_spelling)
+        bonus = _DICTATED - faults + _OWN_NUMBER * (own and not self._is_spelling)
+        for name, letters in ((stretch[:1], stretch[1:]), (stretch[-1:], stretch[:-1])):
+            if name[0] not in self._links and values.parse("letters", " ".join(letters), self.lang) == value:
+                bonus += math.log(_SAID_TOO) + self.grammar.score(letters) - self.grammar.score(stretch)
         return bonus + PRIOR_WEIGHT * math.log(chance + 1e-300) - self.grammar.score(plain)
 
+    def _as_request(self, words: Sequence[str]) -> float:
+        """The score of words that are a whole request of the domain."""
+        chance, symbols = _REQUESTS, [*tokenise(" ".join(words), self.lang), END]
+        for at, symbol in enumerate(symbols):
+            chance *= self.ngrams.probability(self.ngrams.history_of(symbols[:at]), symbol)
+        return _DICTATED + PRIOR_WEIGHT * math.log(chance) if chance and words else -math.inf
+
     def _chance(self, value: str) -> float:
-        if self._is_spelling:
-            return self.lexicon().spelling_chance(value)
-        chance = math.prod(1 / 10 if symbol.isdigit() else 1 / 26 for symbol in value)
-        if len(value) == 1 and not Shape.of(self.slot):
-            chance *= _LONE_SYMBOL
+        chance = 1.0 if Shape.of(self.slot) else _SHORT ** max(3 - len(value), 0)
+        if self._is_spelling and not Shape.of(self.slot):
+            return chance * self.lexicon().spelling_chance(value)
+        chance *= math.prod(1 / 10 if symbol.isdigit() else 1 / 26 for symbol in value)
         if self.slot.type == "code" and not self.slot.pattern:
             chance *= _SWITCH ** (len(re.findall(r"\d+|\D+", value)) - 1)
         return chance
@@ -199,4 +220,5 @@ class Prompt:
 
     @cached_property
     def _own_words(self) -> frozenset[str]:
-        return padding(self.lang).union(self.ngrams.followers[()])
+        phrases = language(self.lang).phrases
+        return padding(self.lang).union(self.ngrams.followers[()], *phrases.lead_ins)

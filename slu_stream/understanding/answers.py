@@ -1,7 +1,7 @@
 """A slot filled without the tagger: a bare answer to the question that was just asked."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 
@@ -68,6 +68,8 @@ def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Re
     found_cues = list(scan(tokens, 0, len(tokens), lang))
     for cue in found_cues:
         skipped[cue.start : cue.end] = [True] * (cue.end - cue.start)
+    for start, end in _courtesies(tokens, lang) if slot.is_dictated or slot.full else ():
+        skipped[start:end] = [True] * (end - start)
     mentions, position = [], 0
     while position < len(tokens):
         stretch = (
@@ -89,9 +91,17 @@ def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Re
     return [] if is_sentence else mentions  # "from boston to denver"
 
 
+def _courtesies(tokens: list[str], lang: str) -> Iterator[_Stretch]:
+    phrases = language(lang).phrases
+    for phrase in (*phrases.lead_ins, *phrases.openers, *phrases.closers):
+        for start in (at for at, token in enumerate(tokens) if token == phrase[0]):
+            if tuple(tokens[start : start + len(phrase)]) == phrase:
+                yield start, start + len(phrase)
+
+
 def _ends_lead_in(slot: Slot, tokens: list[str], at: int, lang: str) -> bool:
     """The "be" of "that would be W O O D" is no letter."""
-    answering = language(lang).cues.answering
+    answering = language(lang).cues.answering.union(*language(lang).phrases.lead_ins)
     is_word = tokens[at] in language(lang).values.names["letter_words"].split("|")
     return slot.is_dictated and is_word and at > 0 and answering.issuperset(tokens[at - 1 : at + 1])
 

@@ -19,12 +19,17 @@ def plausibility(frame: Frame) -> float:
     return frame.confidence or 0.0
 
 
+def sense(frame: Frame) -> float:
+    """What an entry's weight is multiplied by."""
+    return plausibility(frame) + _UNLIKELY_FRAME
+
+
 def best_supported(frames: Sequence[Frame], weights: Sequence[float], threshold: float) -> Frame:
     """The frame whose meaning has most weight. Rival meanings cap its confidence."""
     support: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
     for rank, (frame, weight) in enumerate(zip(frames, weights, strict=True)):
         meaning = repr((frame.intent and frame.intent.name, [(c.name, c.value) for c in frame.concepts]))
-        support[meaning].append((weight * (plausibility(frame) + _UNLIKELY_FRAME), -rank))
+        support[meaning].append((weight * sense(frame), -rank))
     totals = {meaning: sum(weight for weight, _ in votes) for meaning, votes in support.items()}
     winner = max(totals, key=totals.__getitem__)
     rank = -max(support[winner])[1]

@@ -49,6 +49,8 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
     cues, last = language(utterance.lang).cues, utterance.tokens[-1]
     if last in cues.having and not (meaning.fills and meaning.fills[-1].end == len(utterance.tokens)):
         yield Doubt("unfinished", None, f'the turn ends in "{last}"')
+    if not meaning.fills and language(utterance.lang).phrases.noise_words.issuperset(utterance.tokens):
+        yield Doubt("no_words", None, "these words are what a recogniser makes of a noise")
     if (used := manifest.uses.get(intent)) is not None:
         for fill in concepts:
             if fill.name not in used and not _may_be_unseen(fill, intent, manifest):

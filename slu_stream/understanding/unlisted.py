@@ -48,7 +48,7 @@ def unlikely_names(analysis: Analysis, resolver: Resolver) -> Iterator[Doubt]:
             continue
         if slot.spelled and parse("letters", " ".join(said), lang):
             continue
-        links = {lead_in[-1] for lead_in in words.phrases.lead_ins}
+        links = {lead_in[-1] for lead_in in words.phrases.lead_ins if len(lead_in) > 2}
         is_introduced = len(before) > 1 and (before[-1] in links or analysis.is_spelled)
         listings = [resolver.listing(fill.name), callers_listing(utterance.values.get(fill.name, ()), lang)]
         is_listed = any(listing.exactly(said) for listing in listings)

@@ -45,7 +45,8 @@ PHRASES = Phrases(
     joiners=phrase_list("with, and, and with, plus, and also, and add, along with, add, but with, with just"),
     lead_ins=phrase_list(
         "it's, it's, it is, that's, that would be, yes it's, yeah it's, sure it's, okay it's, i think it's,"
-        "my name is, the number is, it's spelled, that's spelled"
+        "my name is, the number is, it's spelled, that's spelled, sure, of course, i believe it's,"
+        "that should be, let me see, here it is"
     ),
     articles=word_set("a an the some one my"),
     dangling=word_set(

@@ -66,6 +66,7 @@ _CODE = {
     **_DIGITS,
     **{f"={chr(65 + at)}": f"{chr(97 + at)}|{names}" for at, names in enumerate(_ALPHABET.split(", "))},
     "oh": "oh",
+    "?": "an",
     "as": "as in|for|like",
     "": _DIGITS[""] + "|capital|letter|spelled|spelt",
 }

@@ -27,7 +27,8 @@ PHRASES = Phrases(
     ),
     joiners=phrase_list("avec, et, et avec, plus, et aussi, ainsi que, mais avec"),
     lead_ins=phrase_list(
-        "c' est, c' est le, oui c' est, alors, alors c' est, je m' appelle, le numéro est, ça s' écrit"
+        "c' est, c' est le, oui c' est, alors, alors c' est, je m' appelle, le numéro est, ça s' écrit,"
+        "bien sûr, je crois que c' est, ça doit être, voyons"
     ),
     articles=word_set("un une le la les l' des du mon ma mes"),
     dangling=word_set(
