@@ -11,6 +11,7 @@ from slu_stream.domain.source import DomainSource
 from slu_stream.domain.templates import SlotReference
 from slu_stream.languages import tokenise
 from slu_stream.slots import ListedValue, Slot
+from slu_stream.values.dictation import letters_of
 
 _RANGE = re.compile(r"(\d{1,9})\.\.(\d{1,9})(?:,(\d{1,9}))?")  # hassil's {0..100,10:slot}
 
@@ -36,6 +37,10 @@ class _ValuesBySound:
             if sound and sound not in self._by_sound:
                 self._by_sound[sound] = value
                 self._aliases.setdefault(value, []).extend([text] if text != value else [])
+
+    def keep(self, value: str) -> None:
+        """List a value, though it sounds like another."""
+        self._aliases.setdefault(value, [])
 
     def listed(self) -> tuple[ListedValue, ...]:
         return tuple(ListedValue(value, tuple(aliases)) for value, aliases in self._aliases.items())
@@ -79,6 +84,9 @@ def _declared_values(name: str, slot: Slot, source: DomainSource, language: str)
     known = _ValuesBySound(language)
     for listed in slot.values:
         known.add(listed.value, listed.say)
+        if slot.spelled and letters_of(listed.value) != letters_of(known.find(listed.value) or ""):
+            known.keep(listed.value)  # Mt and Mount are spelled apart
+            continue
         place = source.declared_at.get(name)
         for text in (listed.value, *listed.say) if place else ():
             meaning = known.find(text)

@@ -41,9 +41,7 @@ class Answering:
         if not (heard := candidates[0].words):
             return Hearing(candidates, False)
         listings = self._understanding.listings(prompt.name, context)
-        candidates = prompt.weighed(
-            candidates, lambda said: any(each.exactly(said) for each in listings), sum(map(len, listings))
-        )
+        candidates = prompt.weighed(candidates, listings)
         best = candidates[0].words
         if prompt.is_all_answer(_texts(best)) and not prompt.is_brief(_texts(best)):
             return Hearing(candidates, True)

@@ -15,11 +15,12 @@ from slu_stream.asr.grammar import SCALE, Grammar
 from slu_stream.asr.lexicon import Lexicon
 from slu_stream.asr.nbest import Candidate, with_confidences
 from slu_stream.asr.ngrams import END, Ngrams
+from slu_stream.frames import Word
 from slu_stream.languages import language, tokenise
 from slu_stream.languages.numerals import spell
 from slu_stream.slots import Slot
 from slu_stream.understanding.outline import padding
-from slu_stream.values import SAID_AT, Resolution
+from slu_stream.values import SAID_AT, Listing, Resolution
 from slu_stream.values.dictation import dictate
 from slu_stream.values.shapes import Shape
 
@@ -32,11 +33,10 @@ _REQUESTS = 0.2  # the share of turns that are no answer, but a request
 _MISSHAPEN = 2.5  # log odds against a wrong length or pattern: few enough for one to be heard as it is
 _OWN_NUMBER = 2.0  # log odds for a listed number or code; more would turn a stranger's into it
 _LISTED_ODDS, _SHORTEST_LIST = 2.3, 5000  # that a name is listed; a shorter list favours none further
+_SLIP = 8.0  # log odds against an entry that the recogniser left out
 _SWITCH = 0.2  # the chance that a code goes from letters to digits, or back
 _SHORT = 0.02  # of the chance of a code or a word, for each symbol that it has fewer than three
 _SAID_TOO = 0.05  # the chance that a name is said beside its spelling
-
-IsListed = Callable[[Sequence[str]], bool]
 
 
 class Answer(NamedTuple):
@@ -132,15 +132,33 @@ class Prompt:
         shape = Shape.of(self.slot)
         return not shape or any(map(shape.may_grow, answer.resolution.readings))
 
-    def weighed(self, candidates: Sequence[Candidate], is_listed: IsListed, listed: int) -> list[Candidate]:
+    def weighed(self, candidates: Sequence[Candidate], listings: Sequence[Listing]) -> list[Candidate]:
         """The best entries, once the graph's bigrams have given way to what is known of the answers."""
+        if self._is_spelling and any(listings):
+            candidates = [*candidates, *self._listed_slips(candidates, listings)]
         rescored = [
-            Candidate(words, score + self._bonus([word.word for word in words], is_listed, listed))
+            Candidate(words, score + self._bonus([word.word for word in words], listings))
             for words, score in candidates
         ]
         return with_confidences(sorted(rescored, key=lambda candidate: -candidate.score)[:_KEPT])
 
-    def _bonus(self, words: Sequence[str], is_listed: IsListed, listed: int) -> float:
+    def _listed_slips(
+        self, candidates: Sequence[Candidate], listings: Sequence[Listing]
+    ) -> Iterator[Candidate]:
+        """Listed names that the list is too short to hold, though they are one slip of the ear from it."""
+        seen = {tuple(word.word for word in words) for words, _ in candidates}
+        for words, score in candidates[:_KEPT]:
+            heard = [word.word for word in words]
+            for changed in _slips(words, language(self.lang).values.names["rhymes"].split("|")):
+                said = tuple(word.word for word in changed)
+                letters = "".join(word for word in said if len(word) == 1).upper()
+                if said not in seen and any(listing.spelled(letters) for listing in listings):
+                    seen.add(said)
+                    yield Candidate(
+                        changed, score - self.grammar.score(heard) + self.grammar.score(said) - _SLIP
+                    )
+
+    def _bonus(self, words: Sequence[str], listings: Sequence[Listing]) -> float:
         if not (answer := self.answer_in(words)):
             return max(self._as_request(words) - self.grammar.score(words), 0)
         stretch, found = words[answer.start : answer.end], answer.resolution
@@ -151,9 +169,10 @@ class Prompt:
             found.value or values.parse(self.typed.type or "", " ".join(stretch), self.lang)
         ).removeprefix("+")
         plain = [spell(int(symbol), self.lang) if symbol.isdigit() else symbol.lower() for symbol in value]
-        chance, own = self._chance(value), is_listed(plain)
+        own = any(each.spelled(value) if self._is_spelling else each.exactly(plain) for each in listings)
+        chance = self._chance(value)
         if self._is_spelling and own:
-            chance += _LISTED_ODDS / max(listed, _SHORTEST_LIST)
+            chance += _LISTED_ODDS / max(sum(map(len, listings)), _SHORTEST_LIST)
         bonus = _DICTATED - faults + _OWN_NUMBER * (own and not self._is_spelling)
         for name, letters in ((stretch[:1], stretch[1:]), (stretch[-1:], stretch[:-1])):
             if name[0] not in self._links and values.parse("letters", " ".join(letters), self.lang) == value:
@@ -222,3 +241,12 @@ class Prompt:
     def _own_words(self) -> frozenset[str]:
         phrases = language(self.lang).phrases
         return padding(self.lang).union(self.ngrams.followers[()], *phrases.lead_ins)
+
+
+def _slips(words: tuple[Word, ...], rhymes: Sequence[str]) -> Iterator[tuple[Word, ...]]:
+    """The words with one letter doubled, or changed for one that rhymes with it."""
+    for at, word in enumerate(words):
+        if len(word.word) == 1:
+            yield (*words[: at + 1], *words[at:])
+            for letter in (letter for rhyme in rhymes if word.word in rhyme for letter in rhyme):
+                yield (*words[:at], replace(word, word=letter), *words[at + 1 :])

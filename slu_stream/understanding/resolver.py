@@ -131,7 +131,7 @@ class Resolver:
         words = [word.lower() for word in resolve(Slot("letters"), text, self._lang).readings]
         if not words or (len(text.split()) == 1 and "-" not in text and "." not in text):
             return None
-        matches = (listing.exactly([word]) for word in words for listing in listings)
+        matches = (listing.spelled(word.upper()) for word in words for listing in listings)
         names = tuple(dict.fromkeys(filter(None, matches))) or (tuple(words) if slot.open else ())
         if len(names) > 1:
             return Resolved(names[0], names, "ambiguous_value")

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from slu_stream.languages import Language, language, readings, tokenise
 from slu_stream.slots import ListedValue
+from slu_stream.values.dictation import letters_of
 from slu_stream.values.gloss import gloss
 from slu_stream.values.sounds import sound_of
 from slu_stream.values.written import unaccented
@@ -54,6 +55,10 @@ class Listing:
 
     def exactly(self, tokens: Sequence[str]) -> str | None:
         return self._by_spelling.get(_exact(tokens))
+
+    def spelled(self, letters: str) -> str | None:
+        """The value that has just these capitals, whatever else it has between them."""
+        return self._by_letters.get(letters)
 
     def sounds_like(self, tokens: Sequence[str]) -> str | None:
         """The only value that sounds like the tokens, or that is one slip from them in a long word."""
@@ -118,6 +123,10 @@ class Listing:
     @cached_property
     def _by_spelling(self) -> dict[str, str]:
         return {_exact(tokens): value for tokens, value in reversed(self._phrases)}
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        return {letters_of(item.value): item.value for item in reversed(self._values)}
 
     @cached_property
     def _by_singular(self) -> _Index:

@@ -272,6 +272,7 @@ VALUES = ValueWords(
         "examples": _EXAMPLES,
         "as": "as in|as in|as in|for|like",
         "letter_words": "be|see|sea|gee|eye|are|tea|you|why|ay",
+        "rhymes": "bcdegptvz|mn|fs|ajk",
         "double": "double",
         "triple": "triple",
         "holiday": "christmas|christmas day|new year's eve|new year's day|easter|thanksgiving|halloween",

@@ -233,6 +233,7 @@ VALUES = ValueWords(
         "examples": _EXAMPLES,
         "as": "comme",
         "letter_words": "de|elle|te",
+        "rhymes": "bcdgptv|mn|fs|ak|ij",
         "double": "deux fois",
         "triple": "trois fois",
         "holiday": "noël|le jour de l' an|pâques|la toussaint|la saint valentin",
