@@ -98,10 +98,11 @@ class Model:
         recognisers = self._prepared()
         if any(slot.open and not slot.type for slot in self.slots.values()):
             recognisers.general()  # open slots are decoded again with it
-        for name, slot in self.slots.items():
-            if (slot.is_dictated or slot.full) and (prompt := recognisers.prompt_for(name)):
-                prompt.prepare()  # these are nearly always asked for
-                self._understanding.listings(name, _NO_CONTEXT)[0].match([name])
+        if any(slot.is_dictated or slot.full for slot in self.slots.values()):  # these are always asked for
+            for name in self.slots:
+                self._understanding.listings(name, _NO_CONTEXT)[0].prepare()
+                if prompt := recognisers.prompt_for(name):
+                    prompt.prepare()
 
     def _prepared(self) -> "Recognisers":
         from slu_stream.streaming.recognisers import Recognisers  # text alone needs no Vosk

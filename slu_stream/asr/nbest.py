@@ -15,6 +15,10 @@ class Candidate(NamedTuple):
     words: tuple[Word, ...]
     score: float  # a log likelihood, comparable only within its list
 
+    @property
+    def said(self) -> tuple[str, ...]:
+        return tuple([word.word for word in self.words])
+
 
 def middle(word: Word) -> float:
     return ((word.start or 0) + (word.end or 0)) / 2

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from slu_stream.asr.nbest import Candidate, middle
-from slu_stream.frames import Doubt, Frame, Heard, Word
+from slu_stream.frames import Doubt, Frame, Heard
 from slu_stream.slots import Context
 from slu_stream.streaming.endpoint import Pauses
 from slu_stream.streaming.hypotheses import distinct
@@ -14,6 +14,7 @@ from slu_stream.streaming.prompts import Prompt
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
+from slu_stream.streaming.weighing import Weigher
 from slu_stream.understanding.choosing import sense
 from slu_stream.understanding.pipeline import Understanding
 from slu_stream.understanding.status import stricter
@@ -28,10 +29,6 @@ class Hearing(NamedTuple):
     is_answer: bool  # the scores take in all that is known of the answers
 
 
-def _texts(words: Sequence[Word]) -> list[str]:
-    return [word.word for word in words]
-
-
 class Answering:
     def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
         self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
@@ -41,12 +38,12 @@ class Answering:
         if not (heard := candidates[0].words):
             return Hearing(candidates, False)
         listings = self._understanding.listings(prompt.name, context)
-        candidates = prompt.weighed(candidates, listings)
-        best = candidates[0].words
-        if prompt.is_all_answer(_texts(best)) and not prompt.is_brief(_texts(best)):
+        candidates = Weigher(prompt, listings).best(candidates)
+        best, said = candidates[0].words, candidates[0].said
+        answer = prompt.answer_in(said)
+        if answer and answer.is_all and not prompt.is_brief(said):
             return Hearing(candidates, True)
         others = self._recognisers.engine.decoder().hear(*self._tape.around(heard, since), _OTHER_N_BEST)
-        answer = prompt.answer_in(_texts(best))
         if not (answer and prompt.slot.is_dictated and answer.end - answer.start >= _DICTATION):
             return Hearing(others, False)
         start, end = best[answer.start].start or 0, best[answer.end - 1].end or 0
@@ -63,7 +60,7 @@ class Answering:
 
 def least_pause(prompt: Prompt | None, frame: Frame, longest_gap: float, pauses: Pauses) -> float:
     """The silence that it takes to end a turn which may be in the middle of a value."""
-    words = _texts(frame.words)
+    words = [word.word for word in frame.words]
     is_short = frame.status != "no_match" and any(doubt.kind == "incomplete_value" for doubt in frame.doubts)
     if is_short or (prompt and prompt.is_unfinished(words)):
         return max(pauses.dictation, pauses.long)

@@ -83,6 +83,8 @@ class Listener:
     @context.setter
     def context(self, context: Context) -> None:
         self._understanding.check(context)
+        if prompt := self._recognisers.prompt_for(context.expect):
+            prompt.prepare()  # while the question is being put
         self._context = context
         if self._turn.state is not State.SPEAKING:
             self._turn.enter(State.WAITING, self._tape.clock)

@@ -14,10 +14,10 @@ from slu_stream.languages import tokenise
 from slu_stream.slots import LONG_LIST, Context
 from slu_stream.streaming.hypotheses import distinct
 from slu_stream.streaming.open_slots import Patch, patched
-from slu_stream.streaming.prompts import PRIOR_WEIGHT
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
+from slu_stream.streaming.weighing import PRIOR_WEIGHT
 from slu_stream.understanding.pipeline import Understanding
 from slu_stream.values import Listing
 
@@ -123,7 +123,7 @@ class NameDecoder:
         strangers: Collection[str],
     ) -> _Weighed:
         lexicon, own = self._recognisers.lexicon(), self._recognisers.ngrams.followers[()]
-        words = tuple(word.word for word in candidate.words)
+        words = candidate.said
         names: list[Word] = []
         prior, at = 0.0, 0
         while at < len(words):

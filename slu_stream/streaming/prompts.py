@@ -1,7 +1,5 @@
-"""Listening for the answer to one question: a graph of its answers, and how likely each one is."""
+"""Listening for the answer to one question: a graph of its answers, and whether some words are one."""
 
-import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,32 +9,19 @@ from typing import NamedTuple
 
 from slu_stream import values
 from slu_stream.asr.engine import Engine
-from slu_stream.asr.grammar import SCALE, Grammar
+from slu_stream.asr.grammar import Grammar
 from slu_stream.asr.lexicon import Lexicon
-from slu_stream.asr.nbest import Candidate, with_confidences
-from slu_stream.asr.ngrams import END, Ngrams
-from slu_stream.frames import Word
+from slu_stream.asr.ngrams import Ngrams
 from slu_stream.languages import language, tokenise
 from slu_stream.languages.numerals import spell
 from slu_stream.slots import Slot
 from slu_stream.understanding.outline import padding
-from slu_stream.values import SAID_AT, Listing, Resolution
+from slu_stream.values import SAID_AT, Resolution
 from slu_stream.values.dictation import dictate
 from slu_stream.values.shapes import Shape
 
-_ANSWER_WORDS = 10_000  # in the graph's sentences; the others hold about half as many
+_ANSWER_WORDS = 10_000  # in the graph's sentences
 _DOMAIN_SENTENCES, _COURTESY, _LISTED, _SAID_NAMES = 200, 5, 3000, 15_000
-_KEPT = 10  # entries that go on to be understood
-PRIOR_WEIGHT = 0.7  # of a value's log chance, against the acoustic score
-_DICTATED, _SAID = 1.0, 4.0  # log odds by which the graph's bigrams undervalue an answer
-_REQUESTS = 0.2  # the share of turns that are no answer, but a request
-_MISSHAPEN = 2.5  # log odds against a wrong length or pattern: few enough for one to be heard as it is
-_OWN_NUMBER = 2.0  # log odds for a listed number or code; more would turn a stranger's into it
-_LISTED_ODDS, _SHORTEST_LIST = 2.3, 5000  # that a name is listed; a shorter list favours none further
-_SLIP = 8.0  # log odds against an entry that the recogniser left out
-_SWITCH = 0.2  # the chance that a code goes from letters to digits, or back
-_SHORT = 0.02  # of the chance of a code or a word, for each symbol that it has fewer than three
-_SAID_TOO = 0.05  # the chance that a name is said beside its spelling
 
 
 class Answer(NamedTuple):
@@ -45,6 +30,7 @@ class Answer(NamedTuple):
     start: int
     end: int
     resolution: Resolution
+    is_all: bool  # the other words, if any, are padding or the domain's own wording
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +49,10 @@ class Prompt:
         return Slot("letters") if self.slot.spelled else replace(self.slot, values=())
 
     @cached_property
+    def shape(self) -> Shape | None:
+        return Shape.of(self.slot)
+
+    @cached_property
     def grammar(self) -> Grammar:
         """Mostly answers. The other words are there so that other speech is not bent into one."""
         words = language(self.lang)
@@ -71,43 +61,39 @@ class Prompt:
         others = [
             *islice(self.ngrams.sentences(Random(0)), _DOMAIN_SENTENCES),
             *(*cues, *words.phrases.lead_ins, *words.phrases.closers, ["[unk]"]) * _COURTESY,
-            *([word] for word in sorted({*self.ngrams.background, *self._own_words, *self._links})),
+            *([word] for word in sorted({*self.ngrams.background, *self._own_words, *self.inner_words})),
             *islice(listed, _LISTED),
-            *([word] for word in (self.lexicon().commonest(_SAID_NAMES) if self._is_spelling else ())),
+            *([word] for word in (self.lexicon().commonest(_SAID_NAMES) if self.is_spelling else ())),
         ]
         return Grammar(map(self.engine.words_for, [*self._answers, *others]))
 
     def prepare(self) -> None:
         """Do now what the first answer would wait for."""
         self.grammar.score([])
-        self._chance("A")
+        if self.is_spelling:
+            self.lexicon().spelling_chance("A")
 
     def answer_in(self, words: Sequence[str]) -> Answer | None:
         core = [at for at, word in enumerate(words) if word in self._core]
-        groups = groupby(range(len(words)), lambda at: words[at] in self._core or words[at] in self._links)
+        groups = groupby(
+            range(len(words)), lambda at: words[at] in self._core or words[at] in self.inner_words
+        )
         runs = [[at for at in run if words[at] in self._core] for inside, run in groups if inside]
         named = [
             at
             for at, word in enumerate(words)
-            if self._is_spelling and (at in core or word not in self._own_words)
+            if self.is_spelling and (at in core or word not in self._own_words)
         ]
         for run in filter(None, (named, core, max(runs, key=len, default=None))):
             found = values.resolve(self.typed, " ".join(words[run[0] : run[-1] + 1]), self.lang, SAID_AT)
             if found.readings or found.impossible:
-                return Answer(run[0], run[-1] + 1, found)
+                rest = tokenise(" ".join([*words[: run[0]], *words[run[-1] + 1 :]]), self.lang)
+                return Answer(run[0], run[-1] + 1, found, self._own_words.issuperset(rest))
         return None
-
-    def is_all_answer(self, words: Sequence[str]) -> bool:
-        """Whether the rest, if any, is padding or the domain's own wording."""
-        if not (answer := self.answer_in(words)):
-            return False
-        return self._own_words.issuperset(
-            tokenise(" ".join([*words[: answer.start], *words[answer.end :]]), self.lang)
-        )
 
     def is_brief(self, words: Sequence[str]) -> bool:
         """Whether they could as well be everyday words, as "I C" could."""
-        return len(words) < 3 and self.typed.type in ("letters", "code") and not Shape.of(self.slot)
+        return len(words) < 3 and self.typed.type in ("letters", "code") and not self.shape
 
     def is_unfinished(self, words: Sequence[str]) -> bool:
         """Whether the words so far are a part of a value that is read out in pieces."""
@@ -116,9 +102,9 @@ class Prompt:
         if not (answer := self.answer_in(words)):
             return bool(words) and words[-1] in self._core and self._core.issuperset(words[-3:])
         value = answer.resolution.value
-        if self._is_spelling and not Shape.of(self.slot):
+        if self.is_spelling and not self.shape:
             return len(value) <= 3 or value not in self.lexicon().spellings
-        return answer.resolution.incomplete or not (self.slot.full or Shape.of(self.slot))
+        return answer.resolution.incomplete or not (self.slot.full or self.shape)
 
     def may_go_on(self, words: Sequence[str]) -> bool:
         """Whether a whole value may yet become another, as "sixty" becomes "sixty three"."""
@@ -129,74 +115,10 @@ class Prompt:
             return True
         if self.slot.full:
             return last == spell(19, self.lang)
-        shape = Shape.of(self.slot)
-        return not shape or any(map(shape.may_grow, answer.resolution.readings))
-
-    def weighed(self, candidates: Sequence[Candidate], listings: Sequence[Listing]) -> list[Candidate]:
-        """The best entries, once the graph's bigrams have given way to what is known of the answers."""
-        if self._is_spelling and any(listings):
-            candidates = [*candidates, *self._listed_slips(candidates, listings)]
-        rescored = [
-            Candidate(words, score + self._bonus([word.word for word in words], listings))
-            for words, score in candidates
-        ]
-        return with_confidences(sorted(rescored, key=lambda candidate: -candidate.score)[:_KEPT])
-
-    def _listed_slips(
-        self, candidates: Sequence[Candidate], listings: Sequence[Listing]
-    ) -> Iterator[Candidate]:
-        """Listed names that the list is too short to hold, though they are one slip of the ear from it."""
-        seen = {tuple(word.word for word in words) for words, _ in candidates}
-        for words, score in candidates[:_KEPT]:
-            heard = [word.word for word in words]
-            for changed in _slips(words, language(self.lang).values.names["rhymes"].split("|")):
-                said = tuple(word.word for word in changed)
-                letters = "".join(word for word in said if len(word) == 1).upper()
-                if said not in seen and any(listing.spelled(letters) for listing in listings):
-                    seen.add(said)
-                    yield Candidate(
-                        changed, score - self.grammar.score(heard) + self.grammar.score(said) - _SLIP
-                    )
-
-    def _bonus(self, words: Sequence[str], listings: Sequence[Listing]) -> float:
-        if not (answer := self.answer_in(words)):
-            return max(self._as_request(words) - self.grammar.score(words), 0)
-        stretch, found = words[answer.start : answer.end], answer.resolution
-        faults = _MISSHAPEN * ((found.impossible or found.toss_up) + (not self.is_all_answer(words)))
-        if not self.slot.is_dictated:
-            return (PRIOR_WEIGHT / SCALE - 1) * self.grammar.score(stretch) + _SAID - faults
-        value = (
-            found.value or values.parse(self.typed.type or "", " ".join(stretch), self.lang)
-        ).removeprefix("+")
-        plain = [spell(int(symbol), self.lang) if symbol.isdigit() else symbol.lower() for symbol in value]
-        own = any(each.spelled(value) if self._is_spelling else each.exactly(plain) for each in listings)
-        chance = self._chance(value)
-        if self._is_spelling and own:
-            chance += _LISTED_ODDS / max(sum(map(len, listings)), _SHORTEST_LIST)
-        bonus = _DICTATED - faults + _OWN_NUMBER * (own and not self._is_spelling)
-        for name, letters in ((stretch[:1], stretch[1:]), (stretch[-1:], stretch[:-1])):
-            if name[0] not in self._links and values.parse("letters", " ".join(letters), self.lang) == value:
-                bonus += math.log(_SAID_TOO) + self.grammar.score(letters) - self.grammar.score(stretch)
-        return bonus + PRIOR_WEIGHT * math.log(chance + 1e-300) - self.grammar.score(plain)
-
-    def _as_request(self, words: Sequence[str]) -> float:
-        """The score of words that are a whole request of the domain."""
-        chance, symbols = _REQUESTS, [*tokenise(" ".join(words), self.lang), END]
-        for at, symbol in enumerate(symbols):
-            chance *= self.ngrams.probability(self.ngrams.history_of(symbols[:at]), symbol)
-        return _DICTATED + PRIOR_WEIGHT * math.log(chance) if chance and words else -math.inf
-
-    def _chance(self, value: str) -> float:
-        chance = 1.0 if Shape.of(self.slot) else _SHORT ** max(3 - len(value), 0)
-        if self._is_spelling and not Shape.of(self.slot):
-            return chance * self.lexicon().spelling_chance(value)
-        chance *= math.prod(1 / 10 if symbol.isdigit() else 1 / 26 for symbol in value)
-        if self.slot.type == "code" and not self.slot.pattern:
-            chance *= _SWITCH ** (len(re.findall(r"\d+|\D+", value)) - 1)
-        return chance
+        return not self.shape or any(map(self.shape.may_grow, answer.resolution.readings))
 
     @property
-    def _is_spelling(self) -> bool:
+    def is_spelling(self) -> bool:
         return self.typed.type == "letters"
 
     @cached_property
@@ -210,7 +132,7 @@ class Prompt:
 
     def _samples(self, rng: Random) -> Iterator[list[str]]:
         """Some are out of range, or "forty guests" would be bent into "four"."""
-        is_word = self._is_spelling and not Shape.of(self.slot)
+        is_word = self.is_spelling and not self.shape
         words = list(self.lexicon().spellings) if is_word else []
         loose = self.typed if self.slot.is_dictated else replace(self.typed, min=None, max=None, step=None)
         while True:
@@ -229,7 +151,7 @@ class Prompt:
         return frozenset(words.union(numbers if self.slot.type in ("digits", "code") else ()))
 
     @cached_property
-    def _links(self) -> frozenset[str]:
+    def inner_words(self) -> frozenset[str]:
         """What may stand inside an answer: the type's rarer words, and the cues of a correction."""
         words = language(self.lang)
         topic = words.values.topics.get(self.typed.type or "", {})
@@ -241,12 +163,3 @@ class Prompt:
     def _own_words(self) -> frozenset[str]:
         phrases = language(self.lang).phrases
         return padding(self.lang).union(self.ngrams.followers[()], *phrases.lead_ins)
-
-
-def _slips(words: tuple[Word, ...], rhymes: Sequence[str]) -> Iterator[tuple[Word, ...]]:
-    """The words with one letter doubled, or changed for one that rhymes with it."""
-    for at, word in enumerate(words):
-        if len(word.word) == 1:
-            yield (*words[: at + 1], *words[at:])
-            for letter in (letter for rhyme in rhymes if word.word in rhyme for letter in rhyme):
-                yield (*words[:at], replace(word, word=letter), *words[at + 1 :])

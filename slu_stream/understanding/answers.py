@@ -58,6 +58,13 @@ def as_answer(
     return Prediction(answer, intent, 1.0, max(sure, _OWN_REQUEST))
 
 
+def is_dictation(name: str | None, utterance: Utterance, resolver: Resolver) -> bool:
+    """Whether the sentence is just digits or letters for this slot, and so needs no closer look."""
+    if name is None or not resolver.slot(name).is_dictated or len(utterance.tokens) <= _LONGEST_NAME:
+        return False
+    return resolver.resolve(name, " ".join(utterance.tokens), None, utterance.values.get(name)).recognised
+
+
 def bare_answer(name: str, tokens: list[str], utterance: Utterance, resolver: Resolver) -> list[Mention]:
     """The values in tokens that hold nothing else but padding, cues and conjunctions."""
     if len(tokens) > _LONGEST_ANSWER:

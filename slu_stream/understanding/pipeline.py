@@ -13,7 +13,7 @@ from slu_stream.taggers.features.categories import kind_of
 from slu_stream.taggers.prediction import Prediction, Tagger
 from slu_stream.understanding.acts import ActCheck
 from slu_stream.understanding.analysis import Analysis, Meaning, Utterance, Values
-from slu_stream.understanding.answers import as_answer
+from slu_stream.understanding.answers import as_answer, is_dictation
 from slu_stream.understanding.choosing import best_supported
 from slu_stream.understanding.comparison import Comparer
 from slu_stream.understanding.confidence import UNCALIBRATED, weigh
@@ -98,7 +98,7 @@ class Understanding:
 
         if analysis.matches and not prediction.literal:
             prediction = agreeing(prediction, analysis.matches)
-        if self.comparer and not analysis.is_spelled:
+        if self.comparer and not analysis.is_spelled and not is_dictation(expected, utterance, resolver):
             analysis.meanings = self.comparer.ranked(utterance, prediction, resolver, meaning_of, brief)
         else:
             analysis.meanings = [meaning_of(prediction)]

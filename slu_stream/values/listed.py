@@ -46,6 +46,10 @@ class Listing:
         """Every way to say a value."""
         return [tokens for tokens, _ in self._phrases]
 
+    def prepare(self) -> None:
+        """Build the indexes now."""
+        _ = self._by_spelling, self._by_singular, self._by_sound, self._by_letters
+
     def match(self, tokens: Sequence[str]) -> str | None:
         """The value that the tokens spell, give or take spaces, a plural and an article."""
         for said in self._without_articles(tokens):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from slu_stream.languages import Language
 from slu_stream.values.written import unaccented
@@ -10,11 +10,16 @@ from slu_stream.values.written import unaccented
 _ALIKE = 0.7  # of the sounds of two ways to write a name
 
 
+@cache
+def _rules(language: Language) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(spelling), replacement) for spelling, replacement in language.values.sounds]
+
+
 @lru_cache(maxsize=1 << 14)
 def _sound(token: str, language: Language) -> str:
     sound = unaccented(token).replace("'", "")
-    for spelling, replacement in language.values.sounds:
-        sound = re.sub(spelling, replacement, sound)
+    for spelling, replacement in _rules(language):
+        sound = spelling.sub(replacement, sound)
     return sound
 
 
