@@ -33,20 +33,20 @@ class Answering:
     def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
         self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
 
-    def hear(self, prompt: Prompt, context: Context, candidates: list[Candidate], since: float) -> Hearing:
-        """The turn's n-best list. Audio before `since` belongs to an earlier turn."""
+    def weighed(self, prompt: Prompt, context: Context, candidates: list[Candidate]) -> list[Candidate]:
+        return Weigher(prompt, self._understanding.listings(prompt.name, context)).best(candidates)
+
+    def hear(self, prompt: Prompt, candidates: list[Candidate], since: float) -> Hearing:
+        """The turn's n-best list, from the weighed one. Audio before `since` belongs to an earlier turn."""
         if not (heard := candidates[0].words):
             return Hearing(candidates, False)
-        listings = self._understanding.listings(prompt.name, context)
-        candidates = Weigher(prompt, listings).best(candidates)
-        best, said = candidates[0].words, candidates[0].said
-        answer = prompt.answer_in(said)
+        answer = prompt.answer_in(said := candidates[0].said)
         if answer and answer.is_all and not prompt.is_brief(said):
             return Hearing(candidates, True)
         others = self._recognisers.engine.decoder().hear(*self._tape.around(heard, since), _OTHER_N_BEST)
         if not (answer and prompt.slot.is_dictated and answer.end - answer.start >= _DICTATION):
             return Hearing(others, False)
-        start, end = best[answer.start].start or 0, best[answer.end - 1].end or 0
+        start, end = heard[answer.start].start or 0, heard[answer.end - 1].end or 0
         before = [word for word in others[0].words if middle(word) < start]
         after = [word for word in others[0].words if middle(word) > end]
         return Hearing(

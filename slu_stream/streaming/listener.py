@@ -194,6 +194,8 @@ class Listener:
     def _close(self, decoder: Decoder, drain: bool = False) -> list[Event]:
         turn, clock = self._turn, self._tape.clock
         candidates = decoder.result(self._n_best, drain=drain)
+        if self._prompt:
+            candidates = self._answering.weighed(self._prompt, self.context, candidates)
         self._pause.new_turn()
         brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _LONGEST_WORD]
         if turn.state is not State.SPEAKING and self._is_noise(brief):
@@ -210,9 +212,7 @@ class Listener:
                 rest_from, self._decoder = until - _REPLAY, None
         candidates, is_answer = between(turn.heard_until, until, candidates), False
         if self._prompt:
-            candidates, is_answer = self._answering.hear(
-                self._prompt, self.context, candidates, turn.heard_until
-            )
+            candidates, is_answer = self._answering.hear(self._prompt, candidates, turn.heard_until)
             candidates = between(turn.heard_until, until, candidates)
         events = self._start()
         final = self._final(candidates, is_answer)

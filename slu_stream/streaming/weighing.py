@@ -13,6 +13,7 @@ from slu_stream.languages import language, tokenise
 from slu_stream.languages.numerals import spell
 from slu_stream.streaming.prompts import Answer, Prompt
 from slu_stream.values import Listing
+from slu_stream.values.sounds import likeness
 
 PRIOR_WEIGHT = 0.7  # of a log chance, against the acoustic score
 _KEPT = 10  # entries that go on to be understood
@@ -21,6 +22,7 @@ _KEPT = 10  # entries that go on to be understood
 _DICTATED, _SAID = 1.0, 4.0  # by which the graph undervalues an answer
 _FAULT = 2.5  # against a wrong length or a stray word: few enough for either to be heard as it is
 _OWN_NUMBER = 2.0  # for a listed number or code; more would turn a stranger's into it
+_UNLIKE = 6.0  # against a spelling with no sound of the name that is said beside it
 _SLIP = 8.0  # against an entry that the recogniser left out
 
 # Chances:
@@ -94,6 +96,7 @@ class Weigher:
                 and values.parse("letters", " ".join(letters), prompt.lang) == value
             ):
                 bonus += math.log(_SAID_TOO) + score(letters) - score(said)
+                bonus -= _UNLIKE * (1 - likeness([name], [value.lower()], language(prompt.lang)))
         return bonus + _OWN_NUMBER * (not prompt.is_spelling and self._is_listed(value))
 
     def _log_chance(self, value: str) -> float:

@@ -9,13 +9,14 @@ from slu_stream.languages import Language
 from slu_stream.values.corrections import TossUp, last_repair, mended
 from slu_stream.values.gloss import gloss
 from slu_stream.values.shapes import Shape
-from slu_stream.values.sounds import are_alike
+from slu_stream.values.sounds import likeness
 from slu_stream.values.written import plain
 
 _REPEATED = re.compile(r"(double|triple) (\d\b|=\w|oh)")
 _EXAMPLE = re.compile(r"(?:=(\w)|oh) as =(\w)")  # "b as in boy", once the word is cut to its initial
 _WRITTEN_CODE = re.compile(r"\b(?:(?=[A-Za-z]*\d)[A-Za-z\d]+|[A-Z]{2,})\b", re.ASCII)
 _LONGEST_NAME = 3  # tokens that are said beside their spelling
+_ALIKE = 0.7  # of the sounds of the two
 _MOST_OHS = 8  # that a pattern may tell apart
 
 
@@ -90,7 +91,8 @@ def _letters(tokens: list[str], language: Language, shape: Shape | None) -> list
                 continue
             for word in spellings(rest):
                 # Where the name is a letter's too, as Mike is, only its exact spelling makes it a name.
-                if word.lower() == "".join(name) if alone else are_alike(name, [word.lower()], language):
+                is_alike = likeness(name, [word.lower()], language, roughly=True) >= _ALIKE
+                if word.lower() == "".join(name) if alone else is_alike:
                     return [word]
     return TossUp(alone)
 

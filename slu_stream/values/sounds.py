@@ -7,8 +7,6 @@ from functools import cache, lru_cache
 from slu_stream.languages import Language
 from slu_stream.values.written import unaccented
 
-_ALIKE = 0.7  # of the sounds of two ways to write a name
-
 
 @cache
 def _rules(language: Language) -> list[tuple[re.Pattern[str], str]]:
@@ -27,14 +25,14 @@ def sound_of(tokens: Sequence[str], language: Language) -> str:
     return "".join([_sound(token, language) for token in tokens])
 
 
-def rough_sound_of(tokens: Sequence[str], language: Language) -> str:
+def _rough_sound_of(tokens: Sequence[str], language: Language) -> str:
     """With one symbol for sounds that are easily mistaken for each other."""
     return re.sub(r"(.)\1+", r"\1", sound_of(tokens, language).translate(language.confusable))
 
 
-def are_alike(one: Sequence[str], other: Sequence[str], language: Language) -> bool:
+def likeness(one: Sequence[str], other: Sequence[str], language: Language, roughly: bool = False) -> float:
+    """The share of their sounds that two phrases have in common."""
     from rapidfuzz.distance import Indel
 
-    return (
-        Indel.normalized_similarity(rough_sound_of(one, language), rough_sound_of(other, language)) >= _ALIKE
-    )
+    sound = _rough_sound_of if roughly else sound_of
+    return Indel.normalized_similarity(sound(one, language), sound(other, language))

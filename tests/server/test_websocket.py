@@ -144,6 +144,15 @@ def test_context(server, speech):
             assert frame["now"] == "2027-01-08T09:00:00+01:00"
 
 
+def test_a_context_limits_the_intents_and_has_a_prompts_graph(server, speech):
+    with server.connect() as client:
+        configure(client)
+        for intents, status in ((["atis_airfare"], "ok"), ([], "unsure")):
+            client.send(json.dumps({"context": {"expect": "depart_date.day_name", "intents": intents}}))
+            [frame] = frames_of([ask(client, speech(0.3, "friday").tobytes()), ask(client, '{"reset": 1}')])
+            assert (frame["status"], frame["concepts"][0]["value"]) == (status, "friday")
+
+
 @pytest.mark.parametrize(
     ("message", "cause"),
     [

@@ -124,3 +124,15 @@ def test_the_dialog_example_confirms_what_is_unsure(model, speech):
         book(model, (audio[at : at + 800].tobytes() for at in range(0, len(audio), 800)), said.append) is None
     )
     assert said[1:] == ["Did you say room: double?", "For how many guests?"]
+
+
+@pytest.mark.parametrize("text", ["supervisor", "one moment", "main menu", "I forgot"])
+def test_everyday_talk_is_no_name(model, text):
+    frame = model.understand(text, expect="name")
+    assert frame.status != "ok" or "name" not in values(frame)
+
+
+@pytest.mark.parametrize("text", ["Okafor", "Brown", "my name is Cook"])
+def test_a_rare_listed_or_introduced_word_is_a_name(model, text):
+    frame = model.understand(text, expect="name")
+    assert (frame.status, values(frame)["name"].lower()) == ("ok", text.split()[-1].lower())

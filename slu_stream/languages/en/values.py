@@ -139,7 +139,8 @@ _TOPICS = {
     "yes_no": {
         "yes": "yes|yeah|yep|yup|yea|aye|sure|okay|alright|all right|correct|right|of course|certainly|"
         "absolutely|definitely|exactly|indeed|true|affirmative|uh huh|fine|good|great|perfect|go ahead|"
-        "please do|i do|i am|i would|we do|why not|no problem|sounds good|that works|confirm|do it",
+        "please do|i do|i am|i would|we do|why not|no problem|sounds good|that works|confirm|do it|"
+        "aha|ah ha|ah huh",
         "no": "no|nope|nah|no way|negative|wrong|incorrect|false|never|not really|not at all|not now|not yet|"
         "not quite|not right|not correct|not okay|of course not|certainly not|absolutely not|definitely not|"
         "i don't|i do not|we don't|i'm not|don't|i don't think so|rather not|i'd rather not|uh uh|"
@@ -206,7 +207,8 @@ _FORMS = {
               "{number} quid": 1, "{cents} cents": 1},
     "yes_no": {"yes": 20, "no": 20, "yeah": 6, "yes please": 5, "no thanks": 4, "no thank you": 3, "sure": 3,
                "nope": 3, "okay": 3, "yep": 2, "correct": 2, "that's right": 2, "of course": 1,
-               "not really": 1, "that's wrong": 1, "absolutely": 1, "go ahead": 1, "uh huh": 3},
+               "not really": 1, "that's wrong": 1, "absolutely": 1, "go ahead": 1, "uh huh": 6,
+               "aha": 2, "ah ha": 1, "ah huh": 1},
     "duration": {"{count} minutes": 12, "{few} hours": 6, "{count} seconds": 4, "{few} days": 4,
                  "{few} weeks": 2, "{few} nights": 1, "{few} months": 1, "an hour": 2, "one hour": 2,
                  "half an hour": 2, "a minute": 1,
