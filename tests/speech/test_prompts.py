@@ -89,11 +89,11 @@ def test_a_wrong_length_is_heard_as_it_is(hear, text, doubt):
 def test_a_request_gets_through_and_other_talk_does_not(hear, slot):
     frame = hear(slot, "let me talk to an agent")
     assert (frame.status, frame.intent.name) == ("ok", "operator")
-    assert [received(hear(slot, text)) for text in ("hang on", "I don't know")] == [None, None]
+    assert [received(hear(slot, text)) for text in ("hold on", "I don't know")] == [None, None]
 
 
 def test_names_that_sound_the_same_are_rivals(hear):
-    frame = hear("surname", "Reed", values={"surname": ["Reed", "Reid"]})
+    frame = hear("surname", "Reed", voice="slt", values={"surname": ["Reed", "Reid"]})
     [concept] = frame.concepts
     assert frame.status == "unsure" and {concept.value, concept.rivals[0].value} == {"Reed", "Reid"}
     assert 0.3 < frame.to_dict()["concepts"][0]["rivals"][0]["confidence"] <= concept.confidence < 0.7
