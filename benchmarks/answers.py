@@ -8,6 +8,7 @@ rows for a list are left out. Every second speaker is for tuning, and the others
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -15,7 +16,6 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import orjson
-import psutil
 import typer
 import yaml
 
@@ -119,10 +119,14 @@ def against_list(bundle: Path, spelled: Sequence[Row]) -> None:
 
 
 def time_list(model: Model, names: Sequence[str]) -> None:
-    memory, start = psutil.Process().memory_info().rss, time.process_time()
-    model.understand("w o o d", Context(NOW, expect="spelling", values={"spelling": names}))
-    seconds, grown = time.process_time() - start, psutil.Process().memory_info().rss - memory
-    print(f"A caller's list of {len(names):,} is ready in {seconds:.2f} CPU s, and takes {grown >> 20} MB")
+    start = time.process_time()
+    model.understand("w o o d", expect="spelling", values={"spelling": names})
+    seconds = time.process_time() - start
+    tracemalloc.start()
+    model.understand("w o o d", expect="spelling", values={"spelling": names[::-1]})
+    size = tracemalloc.get_traced_memory()[0] >> 20
+    tracemalloc.stop()
+    print(f"A caller's list of {len(names):,} is ready in {seconds:.2f} CPU s, and takes {size} MB")
 
 
 def main(

@@ -27,6 +27,10 @@ from slu_stream.languages import is_noise
 from slu_stream.slots import Slot
 
 _DITHER = np.random.RandomState(0).randint(-1, 2, RATE).astype(np.int16)  # digital silence has no spectrum
+# A telephone line leaves the upper half of the spectrum empty, and F and V are then heard as S and Z.
+_UPPER_HALF = np.fft.rfft(np.random.RandomState(0).normal(0, 10, RATE)) * (np.arange(RATE // 2 + 1) > 3900)
+_HISS = _DITHER + np.fft.irfft(_UPPER_HALF).round().astype(np.int16)
+_LOUDEST = 32767 - int(np.abs(_HISS).max())
 _SILENCE = np.zeros(RATE * 3 // 10, np.int16)  # a lone word at the very edge of a recording is misheard
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")  # what Vosk writes under a French LC_NUMERIC
 
@@ -118,9 +122,11 @@ class Decoder:
 
     def accept(self, samples: Samples) -> bool:
         """Decode more audio. True when what has been decoded so far ends in silence."""
-        dither = _DITHER.take(np.arange(self._fed, self._fed + len(samples)) % RATE)
+        dither = (_HISS if self.grammar else _DITHER).take(
+            np.arange(self._fed, self._fed + len(samples)) % RATE
+        )
         self._fed += len(samples)
-        return bool(self._vosk.AcceptWaveform((np.clip(samples, -32767, 32766) + dither).tobytes()))
+        return bool(self._vosk.AcceptWaveform((np.clip(samples, -_LOUDEST, _LOUDEST) + dither).tobytes()))
 
     def partial(self) -> list[str]:
         text = orjson.loads(self._vosk.PartialResult()).get("partial", "")
