@@ -2,8 +2,8 @@
 
     python -m recipes.encoder en --data DIR
 
-Sentences that a benchmark in DIR or in benchmarks/ holds are left out. MASSIVE's train split, without its
-labels, keeps the encoder near to what it knew.
+Sentences that a benchmark in DIR or in benchmarks/ holds are left out. MASSIVE's train split keeps the encoder
+near to what it knew, and its slots teach where values start and end. Its intents are not used.
 """
 
 import math
@@ -28,13 +28,15 @@ from recipes import massive
 from recipes.common import WORK, Data, Work, run
 from recipes.encoder_network import WIDTH, Comparer, EncoderNetwork, Encodings
 from recipes.held_out import benchmark_sentences
-from recipes.requests import KINDS, Group, Lesson, Lessons, Said, read_groups, spoken
+from recipes.requests import KINDS, Group, Lesson, Lessons, Said, read_groups
 from slu_stream.bundle import pack_folder, write_json
 from slu_stream.commands.messages import say
 from slu_stream.encoder import ACTS, COMPARER, ENCODER, PIECES, WINDOW, Pieces
 from slu_stream.training.export import to_onnx
 from slu_stream.training.fitting import minimise
+from slu_stream.training.inventory import labels_of
 from slu_stream.training.language import ASIDES, load_pack
+from slu_stream.training.samples import spoken_samples
 from slu_stream.understanding.acts import SCREEN, grams
 
 
@@ -62,7 +64,7 @@ BASES = {
         "en",
     ),
 }
-_GROUPS, _EVERYDAY = 4, 16  # in a step
+_GROUPS, _EVERYDAY = 4, 20  # in a step
 _RATE, _HEAD_RATE, _LAYER_DECAY = 2e-4, 1.5e-3, 0.75
 _SCREEN_GRAMS = 6000
 _DEV_SHARE = 0.03
@@ -105,9 +107,10 @@ def needed(pieces: dict[str, int], texts: Sequence[str], lang: str) -> tuple[lis
 
 
 class Student(torch.nn.Module):
-    def __init__(self, network: EncoderNetwork, pieces: Pieces) -> None:
+    def __init__(self, network: EncoderNetwork, pieces: Pieces, tags: int) -> None:
         super().__init__()
         self.network, self.comparer, self._pieces = network, Comparer(), pieces
+        self.tagger = torch.nn.Linear(2 * WIDTH, tags)  # only so that the states come to show values
 
     def encode(self, texts: Sequence[str]) -> Encodings:
         return self.network.packed([self._pieces.of(text.split()[:WINDOW])[0] for text in texts])
@@ -122,6 +125,15 @@ class Student(torch.nn.Module):
             inputs = [x[:, :n].index_select(0, side) for side, n in sides for x in (found.pieces, projected)]
             odds.append(self.comparer.projected(*inputs)[0])
         return torch.cat(odds)[order.argsort()]
+
+    def _tag_loss(self, found: Encodings, sentences: Sequence[Said]) -> Tensor:
+        wanted = torch.full(found.pieces.shape, -100)
+        for row, said in enumerate(sentences):
+            edges = self._pieces.of(said.text.split()[:WINDOW])[1]
+            for tag, start, end in zip(said.tags, edges, edges[1:], strict=False):
+                wanted[row, start:end] = tag
+        tagged = wanted >= 0
+        return functional.cross_entropy(self.tagger(found.states[tagged].float()), wanted[tagged])
 
     def loss(
         self, lessons: Sequence[Lesson], everyday: Sequence[Said], topics: Tensor, rng: Random
@@ -153,7 +165,7 @@ class Student(torch.nn.Module):
         acts = found.acts.log_softmax(dim=1)
         loss += -0.5 * (acts.masked_fill(~allowed, -1e4).logsumexp(dim=1).mean() + 0.02 * acts.mean())
         loss += 4 * (1 - (found.topic[: len(topics)] * topics).sum(dim=1)).mean()
-        return loss + 0.3 * _contrast(found.request, lessons, starts)
+        return loss + 0.4 * self._tag_loss(found, everyday) + 0.3 * _contrast(found.request, lessons, starts)
 
 
 def _contrast(vectors: Tensor, lessons: Sequence[Lesson], starts: Sequence[int]) -> Tensor:
@@ -237,7 +249,7 @@ def screen(student: Student, texts: Sequence[str]) -> dict[str, object]:
     return {"grams": common, "weights": weights.double().round(decimals=2).tolist()}
 
 
-def main(lang: str, data: Data = None, steps: int = 3000, work: Work = WORK) -> None:
+def main(lang: str, data: Data = None, steps: int = 3600, work: Work = WORK) -> None:
     base, rng, held_out = BASES[lang], Random(0), benchmark_sentences(data)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
@@ -248,8 +260,13 @@ def main(lang: str, data: Data = None, steps: int = 3000, work: Work = WORK) -> 
         dev = dev or unseen
         courses[code] = Lessons([group for group in groups if group not in unseen], code)
         texts[code] = [text for group in groups for line in group.lines.values() for text in line]
-    everyday = sorted({spoken(e.text, lang) for e in massive.corpus(lang, data).train} - held_out - {""})
-    anchors = [Said(text, "same", ACTS[:3]) for text in everyday]
+    train = massive.corpus(lang, data).train
+    labels, samples = labels_of(train), {" ".join(s.tokens): s for s in spoken_samples(train, lang)}
+    everyday = sorted(samples.keys() - held_out)
+    anchors = [
+        Said(text, "same", ACTS[:3], labels.numbers(samples[text].spans, len(samples[text].tokens)))
+        for text in everyday
+    ]
     anchors += [Said(text, "same", ACTS) for text in rng.sample(texts[lang], min(6000, len(texts[lang])))]
     anchors += [Said(" ".join(rng.sample(load_pack(lang).words, 2)), "same", ACTS) for _ in range(3000)]
     pieces = vocabulary(base)
@@ -257,14 +274,14 @@ def main(lang: str, data: Data = None, steps: int = 3000, work: Work = WORK) -> 
     weights = load_file(hf_hub_download(base.name, "model.safetensors", revision=base.revision))
     rows, splitter = [pieces[name] for name in names], Pieces(names)
     depth = sum(name.endswith("intermediate.dense.bias") for name in weights)
-    teacher = Student(EncoderNetwork(weights, rows, depth), splitter).eval()
+    teacher = Student(EncoderNetwork(weights, rows, depth), splitter, 1).eval()
     with torch.no_grad(), torch.autocast("cpu"):
         batches = (anchors[at : at + 96] for at in range(0, len(anchors), 96))
         topics = torch.cat([teacher.encode([said.text for said in batch]).topic for batch in batches])
-    student = Student(EncoderNetwork(weights, rows, base.layers), splitter)
+    student = Student(EncoderNetwork(weights, rows, base.layers), splitter, len(labels.tags))
     network = student.network
     rates = [(layer, _RATE * _LAYER_DECAY**down) for down, layer in enumerate(reversed(network.layers))]
-    rates += [(student.comparer, _HEAD_RATE)]
+    rates += [(student.comparer, _HEAD_RATE), (student.tagger, _HEAD_RATE)]
     rates += [(head, _RATE if name == "topic" else _HEAD_RATE) for name, head in network.heads.items()]
     for frozen in (network.norm, *network.layers[: base.layers - 5]):
         frozen.requires_grad_(False)
@@ -281,7 +298,7 @@ def main(lang: str, data: Data = None, steps: int = 3000, work: Work = WORK) -> 
         course = courses[base.helped_by if helped else lang]
         groups = list(dict.fromkeys(course.neighbours(rng, _GROUPS - 1) + course.neighbours(rng, 2)))
         drawn = rng.sample(range(len(anchors)), _EVERYDAY)
-        extra = [anchors[at] for at in rng.sample(range(len(everyday)), 3)]
+        extra = [anchors[at]._replace(tags=()) for at in rng.sample(range(len(everyday)), 3)]
         extra = [
             courses[lang].wrapped(said, rng.choice(("same", "later", "back", "two")), rng) for said in extra
         ]

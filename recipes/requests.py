@@ -38,6 +38,7 @@ class Said(NamedTuple):
     text: str  # in spoken form
     kind: str
     acts: tuple[str, ...]
+    tags: Sequence[int] = ()  # of each token, where its slots are known
 
 
 @dataclass(eq=False)

@@ -51,6 +51,14 @@ def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]
     return train, dev or train
 
 
+def as_written(corpus: Corpus, examples: Sequence[Example]) -> Sequence[Example]:
+    """All of a corpus's sentences, or the first that was drawn from each example of a domain file."""
+    if not corpus.wordings:
+        return examples
+    origins = {wording.origin for wording in corpus.wordings.wordings if wording.is_example}
+    return list({e.origin: e for e in reversed(examples) if e.origin in origins}.values())
+
+
 def _pairs(examples: Iterable[Example], transcripts: Iterable[Hypothesis], lang: str) -> list[Pair]:
     by_id = {example.id: example for example in examples}
     pairs = []
@@ -112,6 +120,7 @@ def prepare(job: TrainingJob, options: Options) -> Prepared:
         parser=job.parser,
         required=corpus.required,
         profile=profile,
+        written=spoken_samples(as_written(corpus, usable), lang),
     )
     augmenter = Augmenter(setup, options, train, heard)
     rng = Random(0)

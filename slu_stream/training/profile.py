@@ -13,7 +13,7 @@ class Profile:
     arch: str  # the default
     declares_slots: bool  # all are declared in full, and any open one expects values that it does not list
     typed_values: float  # the share of a typed slot's swaps that draw on its type's forms
-    unlisted_values: float | None  # likewise, made-up values in an open slot; None is as often as in train
+    unlisted_values: float  # likewise, made-up values in an open slot whose written values all differ
     real_values: float  # of those, the share taken from everyday requests
     longer_values: float  # and of the rest, with one more word
     added_values: float  # values that only a list given at run time vouches for
@@ -28,7 +28,7 @@ CORPUS = Profile(
     arch="compact",
     declares_slots=False,
     typed_values=0.05,
-    unlisted_values=None,
+    unlisted_values=0.5,
     real_values=0,
     longer_values=0,
     added_values=0.02,
@@ -43,8 +43,8 @@ DOMAIN_FILE = Profile(
     arch="encoder",
     declares_slots=True,
     typed_values=1,
-    unlisted_values=0.6,
-    real_values=0.5,
+    unlisted_values=0.75,
+    real_values=0.6,
     longer_values=0.3,
     added_values=0.12,
     rewording=1,

@@ -13,6 +13,7 @@ from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup
 
+_ENOUGH, _EVER_NEW, _NAMES = 4, 0.05, 0.7  # written values to judge by; and shares of them that are new
 _RICH = 8  # an open slot with this many values is expected to meet new ones
 
 
@@ -32,11 +33,16 @@ class Swapper:
             ]
             for kind, counts in seen.items()
         }
+        # As often as a value that people wrote was new, the next will be.
+        written: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for sample in setup.written:
+            for span in sample.spans:
+                written[kind_of(span.name)][sample.phrase(span)] += 1
         self._novelty = {
             kind: sum(count == 1 for count in counts.values()) / counts.total()
             + 0.08 * (len(counts) >= _RICH)
-            for kind, counts in seen.items()
-            if counts
+            for kind, counts in written.items()
+            if counts.total() >= _ENOUGH
         }
         self._profile = setup.profile
         self._similar = cache(lambda kind: self._pack.values_like(self._pools[kind]))
@@ -57,15 +63,28 @@ class Swapper:
 
     def _refill(self, sample: Sample, span: Span, rng: Random) -> Sample:
         slot, tokens = self._slots[span.name], self.value(span.name, rng)
-        unlisted = self._profile.unlisted_values or min(self._novelty[kind_of(span.name)], 0.4)
+        unlisted = self._profile.unlisted_values * min(
+            self._novelty.get(kind_of(span.name), 1) + _EVER_NEW, 1
+        )
         if not slot.type and slot.open and rng.random() < unlisted:
-            is_name = rng.random() < self._profile.real_values
-            tokens = rng.choice(self._similar(kind_of(span.name))) if is_name else self._like(tokens, rng)
+            tokens = self._made_up(kind_of(span.name), tokens, rng)
         elif not slot.type and rng.random() < self._profile.added_values:
             # A value added at run time: unknown words, which only the list vouches for.
             tokens = [self._pack.any_word(rng) for _ in range(rng.choice((1, 1, 2, 2, 3)))]
             sample = replace(sample, hinted=(*sample.hinted, " ".join(tokens)))
         return sample.edit(span.start, span.end, tokens, span.name)
+
+    def _made_up(self, kind: str, tokens: list[str], rng: Random) -> list[str]:
+        if rng.random() >= self._profile.real_values:
+            return self._like(tokens, rng)
+        similar = rng.choice(self._similar(kind))
+        if len(tokens) < 2 or self._novelty.get(kind, 1) < _NAMES or rng.random() < 0.3:
+            return similar
+        # A title or a name may be any words at all.
+        others = [self._pack.any_word(rng) if rng.random() < 0.6 else rng.choice(tokens) for _ in tokens]
+        return rng.choice(
+            ([*tokens[: rng.randrange(len(tokens))], *similar], [*similar, *tokens[1:]], others)
+        )
 
     def _like(self, tokens: list[str], rng: Random) -> list[str]:
         """A value never seen, of the same sort as `tokens`."""

@@ -51,6 +51,7 @@ class Setup:
     parser: str | None = None  # --parser
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)
     profile: Profile = CORPUS
+    written: Sequence[Sample] = ()  # those of `train` that a person wrote
     drawn: Sequence[Sample] = ()  # one epoch as the network will see it, for building vocabularies
 
 

@@ -26,8 +26,13 @@ def mended(
     mentions: list[Mention] = []
     for mention in meaning.prediction.mentions:  # "five point" and "five" are one number
         last = mentions[-1] if mentions else None
-        is_next = last and last.name == mention.name in faulty and mention.start - last.end <= 1
-        if last and is_next and is_value(last.name, last.start, mention.end):
+        is_next = last and last.name == mention.name in faulty and mention.start - last.end <= _REACH
+        slot = resolver.slot(mention.name)
+        if (
+            last
+            and is_next
+            and ((slot.open and not slot.type) or is_value(last.name, last.start, mention.end))
+        ):
             mentions[-1] = last._replace(end=mention.end)
         else:
             mentions.append(mention)
