@@ -1,6 +1,7 @@
 """The language packs' counts of word pairs in everyday requests, which every domain graph can fall back on.
 
-The requests are MASSIVE's train split and the model-written ones in recipes/sentences.
+The requests are MASSIVE's train split and the model-written ones in recipes/sentences, less any
+that a benchmark holds.
 
     python -m recipes.bigrams en fr
 """
@@ -13,19 +14,21 @@ from pathlib import Path
 
 from recipes import massive
 from recipes.common import Data, run
+from recipes.held_out import benchmark_sentences
+from recipes.requests import SENTENCES, spoken
 from slu_stream.asr.general import REQUESTS
 from slu_stream.asr.ngrams import START
 from slu_stream.bundle import pack_folder, write_json
 
-_SENTENCES = Path(__file__).parent / "sentences"
 _WORD = re.compile(r"\w+(?:['-]\w+)*")  # as a recogniser's table writes it
 
 
 def requests(lang: str, data: Path | None) -> Iterator[str]:
-    yield from (example.text for example in massive.corpus(lang, data).train)
-    for path in sorted((_SENTENCES / lang).glob("*.txt")):
+    held_out, texts = benchmark_sentences(data), [e.text for e in massive.corpus(lang, data).train]
+    for path in sorted((SENTENCES / lang).glob("*.txt")):
         for line in path.read_text("utf-8").splitlines():
-            yield from re.sub(r"[][]", "", line.partition(": ")[2]).split("|")
+            texts += re.sub(r"[][]", "", line.partition(": ")[2]).split("|")
+    return (text for text in texts if spoken(text, lang) not in held_out)
 
 
 def main(languages: list[str], data: Data = None) -> None:

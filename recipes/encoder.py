@@ -45,6 +45,9 @@ class Base:
     name: str
     revision: str
     layers: int  # that are kept
+    steps: int
+    everyday: int  # MASSIVE sentences and other anchors in a step
+    slots: float  # the weight of tagging MASSIVE's slots
     specials: tuple[str, str, str]  # the start, the end and an unknown piece
     helped_by: str | None = None  # a language whose sentences it learns from as well
 
@@ -53,18 +56,24 @@ BASES = {
     "en": Base(
         "sentence-transformers/all-MiniLM-L6-v2",
         "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-        6,
-        ("[CLS]", "[SEP]", "[UNK]"),
+        layers=6,
+        steps=3600,
+        everyday=20,
+        slots=0.4,
+        specials=("[CLS]", "[SEP]", "[UNK]"),
     ),
     "fr": Base(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        9,
-        ("<s>", "</s>", "<unk>"),
-        "en",
+        layers=9,
+        steps=3000,
+        everyday=16,
+        slots=0,
+        specials=("<s>", "</s>", "<unk>"),
+        helped_by="en",
     ),
 }
-_GROUPS, _EVERYDAY = 4, 20  # in a step
+_GROUPS = 4  # in a step
 _RATE, _HEAD_RATE, _LAYER_DECAY = 2e-4, 1.5e-3, 0.75
 _SCREEN_GRAMS = 6000
 _DEV_SHARE = 0.03
@@ -107,9 +116,10 @@ def needed(pieces: dict[str, int], texts: Sequence[str], lang: str) -> tuple[lis
 
 
 class Student(torch.nn.Module):
-    def __init__(self, network: EncoderNetwork, pieces: Pieces, tags: int) -> None:
+    def __init__(self, network: EncoderNetwork, pieces: Pieces, tags: int, slots: float = 0) -> None:
         super().__init__()
         self.network, self.comparer, self._pieces = network, Comparer(), pieces
+        self._slots = slots
         self.tagger = torch.nn.Linear(2 * WIDTH, tags)  # only so that the states come to show values
 
     def encode(self, texts: Sequence[str]) -> Encodings:
@@ -165,7 +175,11 @@ class Student(torch.nn.Module):
         acts = found.acts.log_softmax(dim=1)
         loss += -0.5 * (acts.masked_fill(~allowed, -1e4).logsumexp(dim=1).mean() + 0.02 * acts.mean())
         loss += 4 * (1 - (found.topic[: len(topics)] * topics).sum(dim=1)).mean()
-        return loss + 0.4 * self._tag_loss(found, everyday) + 0.3 * _contrast(found.request, lessons, starts)
+        return (
+            loss
+            + self._slots * self._tag_loss(found, everyday)
+            + 0.3 * _contrast(found.request, lessons, starts)
+        )
 
 
 def _contrast(vectors: Tensor, lessons: Sequence[Lesson], starts: Sequence[int]) -> Tensor:
@@ -249,7 +263,8 @@ def screen(student: Student, texts: Sequence[str]) -> dict[str, object]:
     return {"grams": common, "weights": weights.double().round(decimals=2).tolist()}
 
 
-def main(lang: str, data: Data = None, steps: int = 3600, work: Work = WORK) -> None:
+def main(lang: str, data: Data = None, work: Work = WORK) -> None:
+    steps = BASES[lang].steps
     base, rng, held_out = BASES[lang], Random(0), benchmark_sentences(data)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
@@ -278,7 +293,7 @@ def main(lang: str, data: Data = None, steps: int = 3600, work: Work = WORK) -> 
     with torch.no_grad(), torch.autocast("cpu"):
         batches = (anchors[at : at + 96] for at in range(0, len(anchors), 96))
         topics = torch.cat([teacher.encode([said.text for said in batch]).topic for batch in batches])
-    student = Student(EncoderNetwork(weights, rows, base.layers), splitter, len(labels.tags))
+    student = Student(EncoderNetwork(weights, rows, base.layers), splitter, len(labels.tags), base.slots)
     network = student.network
     rates = [(layer, _RATE * _LAYER_DECAY**down) for down, layer in enumerate(reversed(network.layers))]
     rates += [(student.comparer, _HEAD_RATE), (student.tagger, _HEAD_RATE)]
@@ -297,7 +312,7 @@ def main(lang: str, data: Data = None, steps: int = 3600, work: Work = WORK) -> 
         helped = base.helped_by and rng.random() < 0.6 * (1 - step / steps)
         course = courses[base.helped_by if helped else lang]
         groups = list(dict.fromkeys(course.neighbours(rng, _GROUPS - 1) + course.neighbours(rng, 2)))
-        drawn = rng.sample(range(len(anchors)), _EVERYDAY)
+        drawn = rng.sample(range(len(anchors)), base.everyday)
         extra = [anchors[at]._replace(tags=()) for at in rng.sample(range(len(everyday)), 3)]
         extra = [
             courses[lang].wrapped(said, rng.choice(("same", "later", "back", "two")), rng) for said in extra

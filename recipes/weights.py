@@ -1,4 +1,4 @@
-"""Fits models/languages/weights.json: what each kind of evidence says about a frame, in any domain.
+"""Fits each language pack's weights.json: what each kind of evidence says about a frame, in any domain.
 
     python -m recipes.weights --data DIR
 
@@ -18,10 +18,10 @@ from benchmarks.domains import DOMAINS, bundle_of
 from recipes import massive
 from recipes.common import WORK, Data, Work, run
 from recipes.requests import Lessons, Said, read_groups
-from slu_stream.bundle import Bundle
+from slu_stream.bundle import Bundle, pack_folder
 from slu_stream.corpus import Corpus, Example
 from slu_stream.frames import Hypothesis
-from slu_stream.languages import tokenise
+from slu_stream.languages import LANGUAGES, tokenise
 from slu_stream.scoring.cases import Case, Request, read_cases
 from slu_stream.scoring.judging import outcome
 from slu_stream.slots import Context
@@ -37,7 +37,7 @@ _START = Fit(
     -0.5, 0.6, 1, 1, 0.6, 0.2, 0.5, -0.5, -0.5, -3, -0.5, -0.5, -1
 )  # each weight's sign and rough size
 _PULL = 1.5
-_COST_OF_WRONG = 1.5  # against a right frame that is refused
+_COST_OF_WRONG = {"en": 1.7, "fr": 3.0}  # against a right frame that is refused; the French encoder errs more
 
 Row = tuple[list[float], bool, float]
 
@@ -82,7 +82,7 @@ def from_massive(corpus: Corpus, path: Path, count: int, with_slots: bool) -> li
 
 
 def rows(folder: Path, cases: Sequence[Case], weight: float) -> Iterator[Row]:
-    """One for each meaning that was compared: its evidence, alone and times the breadth, and its outcome."""
+    """One for each meaning that was compared: its evidence, that times the breadth, and its language."""
     understanding = Understanding(bundle := Bundle(folder), load_tagger(bundle))
     for case in cases:
         context = Context(case.now or SAID_AT, expect=case.expect)
@@ -96,8 +96,20 @@ def rows(folder: Path, cases: Sequence[Case], weight: float) -> Iterator[Row]:
                 )
                 is_right = outcome(case.requests, [frame], understanding.slots) == "right"
                 fit, breadth = meaning.comparison.fit, meaning.comparison.breadth
-                evidence = [float(x) for x in fit] + [breadth * x for x in fit]
-                yield evidence, is_right, weight * (1 if is_right else _COST_OF_WRONG)
+                is_in = [float(understanding.language == lang) for lang in LANGUAGES]
+                evidence = [*map(float, fit), *(breadth * x for x in fit), *is_in]
+                yield evidence, is_right, weight * (1 if is_right else _COST_OF_WRONG[understanding.language])
+
+
+def write_weights(found: Sequence[Row]) -> None:
+    """Languages differ only in their constant."""
+    size = len(_START)
+    weights = fit_logistic(found, [*_START, *[0.0] * (size + len(LANGUAGES))], _PULL)
+    for lang, own in zip(LANGUAGES, weights[2 * size :], strict=True):
+        narrow = [round(weights[0] + own, 4), *weights[1:size]]
+        broad = [round(base + more, 4) for base, more in zip(narrow, weights[size:], strict=False)]
+        stored = orjson.dumps({"narrow": narrow, "broad": broad}, option=orjson.OPT_APPEND_NEWLINE)
+        (pack_folder(lang) / WEIGHTS).write_bytes(stored)
 
 
 def main(data: Data = None, work: Work = WORK / "domains") -> None:
@@ -108,10 +120,7 @@ def main(data: Data = None, work: Work = WORK / "domains") -> None:
     for name, count, with_slots in (("massive-intents", 10, False), ("massive-slots", 20, True)):
         cases = from_massive(massive.corpus("en", data), path := work / f"{name}.yaml", count, with_slots)
         found += rows(bundle_of(path, work), cases, 0.5)
-    weights = fit_logistic(found, [*_START, *[0.0] * len(_START)], _PULL)
-    narrow, change = weights[: len(_START)], weights[len(_START) :]
-    broad = [round(base + more, 4) for base, more in zip(narrow, change, strict=True)]
-    WEIGHTS.write_bytes(orjson.dumps({"narrow": narrow, "broad": broad}, option=orjson.OPT_APPEND_NEWLINE))
+    write_weights(found)
 
 
 if __name__ == "__main__":

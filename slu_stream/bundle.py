@@ -26,7 +26,6 @@ EXEMPLARS, EXEMPLAR_VECTORS = "exemplars.json.gz", "exemplars.i8"
 _PACKAGE = Path(__file__).parent
 _IN_CHECKOUT = _PACKAGE.parent / "models"
 READY_MADE = _IN_CHECKOUT if (_PACKAGE.parent / "cli.py").exists() else _PACKAGE / "models"
-PACKS = READY_MADE / "languages"
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 
 def pack_folder(lang: str) -> Path:
-    return PACKS / lang
+    return READY_MADE / "languages" / lang
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from slu_stream.bundle import EXEMPLAR_VECTORS, EXEMPLARS, PACKS, pack_encoder, write_json
+from slu_stream.bundle import EXEMPLAR_VECTORS, EXEMPLARS, pack_encoder, pack_folder, write_json
 from slu_stream.corpus import Corpus, Example
 from slu_stream.encoder import ACTS
 from slu_stream.labels import Mention, Origin
@@ -19,7 +19,7 @@ from slu_stream.understanding.comparison import likest
 from slu_stream.understanding.exemplars import VECTOR_STEPS
 from slu_stream.wordings import Wordings
 
-WEIGHTS = PACKS / "weights.json"
+WEIGHTS = "weights.json"
 _MOST, _FOR_ACTS, _FOR_BREADTH = 2500, 200, 12  # sentences: in all, and of each intent
 _FEWEST = 40  # of each intent, where it has them
 _BROAD = 6  # examples that are unlike all their intent's other sentences
@@ -75,7 +75,7 @@ def write_exemplars(corpus: Corpus, lang: str, folder: Path) -> dict[str, Any]:
     ]
     write_json(folder / EXEMPLARS, rows)
     breadths = _breadths(own, corpus.wordings) if corpus.wordings else {}
-    return {"breadths": breadths, "weights": orjson.loads(WEIGHTS.read_bytes())}
+    return {"breadths": breadths, "weights": orjson.loads((pack_folder(lang) / WEIGHTS).read_bytes())}
 
 
 def _breadths(

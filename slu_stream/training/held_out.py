@@ -15,6 +15,7 @@ _SHARE = 0.2  # of an intent's templates and examples
 _SHARE_OF_INTENTS = 0.1  # whose sentences stand for requests that the domain lacks
 _MOST, _PER_TEMPLATE = 500, 3  # sentences
 _TEMPLATE_WEIGHT = 0.1  # of a sentence: templates are written to differ, so they are no sample of speech
+_STRANGER_WEIGHT = 0.6  # a domain's own intents are nearer to each other than most other requests are
 _ENOUGH = 3  # templates and examples of an intent
 
 
@@ -104,7 +105,11 @@ def _spare(own: Sequence[Sequence[Example]], rng: Random) -> list[Sequence[Examp
 
 def weights_of(corpus: Corpus, spared: Sequence[Example]) -> list[float]:
     written = _example_origins(corpus)
-    return [1.0 if example.origin in written else _TEMPLATE_WEIGHT for example in spared]
+    return [
+        (1.0 if example.origin in written else _TEMPLATE_WEIGHT)
+        * (1.0 if example.intent else _STRANGER_WEIGHT)
+        for example in spared
+    ]
 
 
 def estimate(corpus: Corpus, spared: Sequence[Example], found: Sequence[Outcome]) -> Estimate:

@@ -104,6 +104,8 @@ def prepare(job: TrainingJob, options: Options) -> Prepared:
     usable = [example for example in corpus.train if spoken_sample(example, lang).tokens]
     if not usable:
         raise SluError("there is nothing to learn: no training sentence has any words")
+    if any(example.intent for example in usable):  # then a sentence without one is no request
+        usable = [example for example in usable if example.intent or example.spans]
     train, dev = (usable, corpus.dev) if corpus.dev else hold_out(usable)
     heard = _pairs(train, job.asr_train, lang)
     heard_dev = _pairs(dev, job.asr_dev if corpus.dev else job.asr_train, lang)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log
-from operator import itemgetter, mul
+from operator import mul
 from typing import NamedTuple
 
 from slu_stream.bundle import Bundle
@@ -22,6 +22,7 @@ _RESTATEMENTS = 4
 _PLAINLY_SAME, _SETTLED = 4.0, 2.0  # log odds past which no other restatement, and no far intent, is tried
 _UNCOMPARED = 2.0  # the likeness of a partial result
 _HOPELESS, _CLOSE = 0.003, 0.1  # probabilities of an intent
+_INTENT_AGAIN = 0.7
 _COSTLY = 0.7  # what a word must take from the log odds to be named
 
 Interpret = Callable[[Prediction], Meaning]
@@ -87,7 +88,9 @@ class Comparer:
                 as_said, comparison = compared(candidate._replace(literal=True))
                 if _puts_the_request(comparison, meaning, utterance.lang):
                     found.append((comparison.log_odds + _SETTLED, as_said))
-        return [meaning for _, meaning in sorted(found, key=itemgetter(0), reverse=True)]
+        # An intent with open slots can say almost anything back, so the tagger's choice counts again.
+        found.sort(key=lambda each: -each[0] - _INTENT_AGAIN * log(each[1].prediction.intent_probability))
+        return [meaning for _, meaning in found]
 
     def _compare(
         self, utterance: Utterance, meaning: Meaning, resolver: Resolver, is_mended: bool, brief: bool

@@ -26,8 +26,11 @@ class Standing(NamedTuple):
 
 
 def standing(utterance: Utterance, meaning: Meaning) -> Standing:
-    """Withdrawn concepts go, with their cues. A value that corrects another takes its place."""
-    tokens, any_of = utterance.tokens, language(utterance.lang).cues.any_of
+    """Withdrawn concepts go, with their cues. A value that corrects another takes its place.
+
+    If that would take any other word with it, all the words stay.
+    """
+    tokens, lists = utterance.tokens, language(utterance.lang).cues
     stands_at = {fill: fill for fill in meaning.concepts}
     by_span = {fill.span: fill for fill in meaning.withdrawn}
     for fill in meaning.concepts:
@@ -41,10 +44,21 @@ def standing(utterance: Utterance, meaning: Meaning) -> Standing:
         end, value = fill.start, stands_at.get(fill)
         if not value:
             cues = list(scan(tokens, position, end, utterance.lang))
-            if any("exception" in cue.kinds or tokens[cue.start - 1] in any_of for cue in cues):
+            if any("exception" in cue.kinds or tokens[cue.start - 1] in lists.any_of for cue in cues):
                 end = fill.end  # "anywhere but the office" limits the request, and no concept says so
             elif cues or was_dropped:
                 end = cues[0].start if cues else position
+                idle = {*tokens[:end], *(token for cue in cues for token in tokens[cue.start : cue.end])}
+                if (
+                    fill.fault
+                    or set(tokens[end : fill.start])
+                    - idle
+                    - padding(utterance.lang)
+                    - lists.both
+                    - lists.either
+                ):
+                    mentions = [Mention(f.name, f.start, f.end, 1.0) for f in meaning.concepts]
+                    return Standing(tuple(tokens), list(range(len(tokens))), mentions)
         places += range(position, end)
         if value:
             mentions.append(Mention(value.name, len(places), len(places) + value.end - value.start, 1.0))
