@@ -11,7 +11,7 @@ from slu_stream.frames import Doubt
 
 SCREEN = "screen.json.gz"
 _USUAL = 0.15  # an act that this share of an intent's sentences seem to be is wholly allowed
-_SUSPECT, _SURE = 0.25, 0.8  # by the screen, and by the encoder
+_SUSPECT, _SURE = 0.5, 0.8  # by the screen, and by the encoder
 _DOUBTS = {
     "question": ("question", "asks about it"),
     "statement": ("statement", "only mentions it"),

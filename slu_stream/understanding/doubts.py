@@ -1,17 +1,20 @@
 """What is wrong with a meaning's values, and with the request as a whole."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from slu_stream.bundle import Manifest
 from slu_stream.frames import Doubt
 from slu_stream.languages import has_unheard, language
-from slu_stream.understanding.analysis import Analysis, Fill, Meaning
+from slu_stream.understanding.analysis import Analysis, Fill, Meaning, Utterance
 from slu_stream.understanding.hours import clock_times
 from slu_stream.understanding.negation import negated_verb
+from slu_stream.values import SAID_AT, parse
 
 UNHEARD = Doubt("unheard_word", None, "the recogniser marked a word that it could not make out")
 _ALIKE = 0.75  # the share of an intent's slots that another has, to be like it where there are no domains
 _PLAINLY_SAME = 3.0  # log odds, as for "I don't want it on" and "turn it off"
+_ABBREVIATED = 4  # letters; "sun" and "sat" are other words too
 _FAULTS = {
     "invalid_value": "names a value that cannot exist, or that the slot does not allow",
     "incomplete_value": "is only the beginning of a value",
@@ -61,6 +64,20 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
         return
     if verb and not (meaning.withdrawn and concepts) and verb not in manifest.refusals.get(intent, ()):
         yield Doubt("negated_request", None, f'"{verb}" is negated, as in no training sentence of {intent}')
+
+
+def stray_days(utterance: Utterance, meaning: Meaning) -> Iterator[Doubt]:
+    """For bundles that compare no wordings: another day than today is named, and no concept holds it."""
+    for at, token in enumerate(utterance.tokens):
+        if _is_other_day(token, utterance.lang) and not any(f.start <= at < f.end for f in meaning.fills):
+            yield Doubt("unexplained_words", None, f'"{token}" is in no concept')
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_other_day(token: str, lang: str) -> bool:
+    is_number = parse("ordinal", token, lang) is not None or parse("number", token, lang) is not None
+    day = None if is_number or len(token) <= _ABBREVIATED else parse("date", token, lang, SAID_AT)
+    return day not in (None, SAID_AT.date().isoformat())
 
 
 def _may_be_unseen(fill: Fill, intent: str, manifest: Manifest) -> bool:

@@ -17,7 +17,7 @@ from slu_stream.understanding.answers import as_answer, is_dictation
 from slu_stream.understanding.choosing import best_supported
 from slu_stream.understanding.comparison import Comparer
 from slu_stream.understanding.confidence import UNCALIBRATED, weigh
-from slu_stream.understanding.doubts import UNHEARD, doubt_values, request_doubts
+from slu_stream.understanding.doubts import UNHEARD, doubt_values, request_doubts, stray_days
 from slu_stream.understanding.hours import settle_hours
 from slu_stream.understanding.intents import allowed_first, allowed_uses
 from slu_stream.understanding.joining import join
@@ -122,6 +122,7 @@ class Understanding:
         if self.comparer and meaning.comparison:
             yield from self.comparer.refusals(analysis.utterance, meaning.comparison)
         elif self._acts and not analysis.is_spelled and not analysis.is_answer:
+            yield from stray_days(analysis.utterance, meaning)
             yield from self._acts.doubts(analysis.utterance.tokens, meaning.prediction.intent or "")
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False) -> list[Frame]:
