@@ -21,6 +21,9 @@ START, END, UNKNOWN = 0, 1, 2  # the first pieces of every vocabulary
 WINDOW = 48
 """The most tokens that are encoded together. A longer sentence is read a window at a time."""
 
+TOPIC_WIDTH = 384
+"""The first part of a sentence's vector says what it is about, and the rest what it asks for."""
+
 _PIECES_OF_A_TOKEN = 5
 _REMEMBERED = 512  # sentences, of some 40 kB each
 

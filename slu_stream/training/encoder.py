@@ -30,6 +30,7 @@ from slu_stream.training.vocabulary import NoisyLexicon
 
 _REMEMBERED = 30_000  # sentences, of some 20 kB each
 _PULL = 3e-5  # of the intents' weights towards 0
+_PULL_ON_REQUEST = 3  # that part of the vector tells apart wordings that one intent may well share
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,10 @@ class EncoderSystem(System):
         vectors = torch.stack([self._encode(tokens)[1] for tokens in samples])
         wanted = torch.tensor([intents.index(sample.intent or "") for sample in samples.values()])
         weights = torch.tensor([1 / (counts[name] or 1) for name in intents])
-        pull = _PULL * 15 / len(intents)
+        pull = torch.full(vectors.shape[1:], _PULL * 15 / len(intents))
+        pull[encoder.TOPIC_WIDTH :] *= _PULL_ON_REQUEST
         matrix = minimise(
-            lambda m: functional.cross_entropy(vectors @ m.T, wanted, weights) + pull * m.square().sum(),
+            lambda m: functional.cross_entropy(vectors @ m.T, wanted, weights) + (pull * m.square()).sum(),
             torch.zeros_like(self.network.by_vector.weight),
         )
         self.network.by_vector.weight.copy_(matrix)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ _SHARE = 0.2  # of an intent's templates and examples
 _SHARE_OF_INTENTS = 0.1  # whose sentences stand for requests that the domain lacks
 _MOST, _PER_TEMPLATE = 500, 3  # sentences
 _TEMPLATE_WEIGHT = 0.1  # of a sentence: templates are written to differ, so they are no sample of speech
-_STRANGER_WEIGHT = 0.6  # a domain's own intents are nearer to each other than most other requests are
+_WRONG_WEIGHT = 1.7  # against a right frame: a wrong `ok` is worse than a refusal
+_STRANGER_WEIGHT = 0.35  # a domain's own intents are nearer to each other than most other requests are
 _ENOUGH = 3  # templates and examples of an intent
 
 
@@ -103,12 +105,14 @@ def _spare(own: Sequence[Sequence[Example]], rng: Random) -> list[Sequence[Examp
     return spared
 
 
-def weights_of(corpus: Corpus, spared: Sequence[Example]) -> list[float]:
+def weights_of(corpus: Corpus, spared: Sequence[Example], found: Sequence[Outcome]) -> list[float]:
+    """How much each outcome weighs in calibration. They go through `spared` once or more."""
     written = _example_origins(corpus)
     return [
         (1.0 if example.origin in written else _TEMPLATE_WEIGHT)
         * (1.0 if example.intent else _STRANGER_WEIGHT)
-        for example in spared
+        * (1.0 if outcome.right else _WRONG_WEIGHT)
+        for outcome, example in zip(found, cycle(spared))
     ]
 
 

@@ -39,7 +39,7 @@ _TRUTH = {
     "no": False,
     "0": False,
 }
-_PULL_ON_A_CORPUS, _PULL_ON_A_DOMAIN = 2.0, 30.0  # a domain file has few sentences to spare
+_PULL_ON_A_CORPUS, _PULL_ON_A_DOMAIN = 2.0, 60.0  # a domain file has few sentences to spare
 _AT_LEAST_ONE = ("epochs", "batch_size", "width", "hidden", "layers")
 
 
@@ -173,8 +173,8 @@ def _trial(job: TrainingJob, folder: Path, progress: Progress) -> tuple[Estimate
     examples = [example for example in corpus.dev if spoken_sample(example, lang).tokens]
     said = [replace(spoken_sample(e, lang), in_domain=e.intent is not None) for e in examples]
     pairs = _also_misheard([(sample, sample) for sample in said], prepared, manifest)
-    found, counts = outcomes(_understanding(folder), pairs), weights_of(job.corpus, examples)
-    calibration = calibrate(found, (counts * 2)[: len(found)], USUAL, _PULL_ON_A_DOMAIN)
+    found = outcomes(_understanding(folder), pairs)
+    calibration = calibrate(found, weights_of(job.corpus, examples, found), USUAL, _PULL_ON_A_DOMAIN)
     return estimate(job.corpus, examples, found[: len(examples)]), calibration
 
 

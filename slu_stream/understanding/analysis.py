@@ -123,6 +123,10 @@ class FrameEvidence(NamedTuple):
     word_doubt: float = 0.0
     concept_word_doubt: float = 0.0
     unlisted_word_doubt: float = 0.0
+    # Parts of the comparison, near 0 when usual. `log_odds` has them all, and these let a domain differ.
+    likeness: float = 0.0
+    nearness: float = 0.0
+    intent_lead: float = 0.0
 
 
 @dataclass(slots=True)

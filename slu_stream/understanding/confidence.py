@@ -40,9 +40,15 @@ def evidence(
             ConceptEvidence(1.0, _logit(chance), unlisted, bool(confidences), doubt, doubt * unlisted)
         )
     log_odds = _logit(prediction.intent_probability * prediction.tags_probability)
-    if meaning.comparison:
-        log_odds = meaning.comparison.log_odds
     frame = FrameEvidence(1.0, log_odds, bool(meaning.doubts), any(c.unlisted for c in concepts))
+    if meaning.comparison:
+        fit = meaning.comparison.fit
+        parts = {
+            "likeness": fit.likeness / 2,
+            "nearness": 10 * fit.nearness - 7,
+            "intent_lead": fit.intent_lead / 2,
+        }
+        frame = frame._replace(log_odds=meaning.comparison.log_odds, **parts)
     if confidences:
         frame = frame._replace(
             has_confidences=1.0,
