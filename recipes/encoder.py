@@ -2,8 +2,8 @@
 
     python -m recipes.encoder en --data DIR
 
-Sentences that a benchmark in DIR or in benchmarks/ holds are left out. MASSIVE's train split keeps the encoder
-near to what it knew, and its slots teach where values start and end. Its intents are not used.
+Sentences that a benchmark in DIR or in benchmarks/ holds are left out. MASSIVE's train split keeps the
+encoder near to what it knew, and its slots teach where values start and end. Its intents are not used.
 """
 
 import math

@@ -37,7 +37,7 @@ _START = Fit(
     -0.5, 0.6, 1, 1, 0.6, 0.2, 0.5, -0.5, -0.5, -3, -0.5, -0.5, -1
 )  # each weight's sign and rough size
 _PULL = 1.5
-_COST_OF_WRONG = {"en": 1.7, "fr": 3.0}  # against a right frame that is refused; the French encoder errs more
+_COST_OF_WRONG = {"en": 1.7, "fr": 2.5}  # against a right frame that is refused; the French encoder errs more
 
 Row = tuple[list[float], bool, float]
 

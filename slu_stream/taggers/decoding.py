@@ -61,5 +61,5 @@ def decode(
             path, chances = _search(tags[index], transitions)
         mentions = labels.mentions(path, chances)
         found = (mentions, names[intent], intents.item(index, intent), prod(chances), belongs)
-        predictions.append(Prediction(*found, intent_chances=intents[index]))
+        predictions.append(Prediction(*found, intent_chances=intents[index].data))
     return predictions

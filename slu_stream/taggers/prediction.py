@@ -3,9 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from slu_stream.labels import Mention
 from slu_stream.taggers.features.lexical import Sentence
 
@@ -24,7 +21,7 @@ class Prediction(NamedTuple):
     in_domain: float = 1.0  # that the sentence belongs to the domain at all
     runners_up: tuple["Prediction", ...] = ()  # for other intents, likeliest first
     literal: bool = False  # the domain spells the sentence out, so no general rule may alter this
-    intent_chances: NDArray[np.float32] | None = None  # of every intent, where the tagger has them
+    intent_chances: Sequence[float] = ()  # of every intent, where the tagger has them
 
 
 class Tagger(Protocol):

@@ -69,10 +69,8 @@ def _intents(understanding: Understanding, analysis: Analysis) -> list[RankedInt
                 )
     [tagged] = understanding.tagger.read([analysis.sentence])
     chances = [(each.intent_probability, each.intent) for each in tagged.runners_up]
-    if not chances and tagged.intent_chances is not None:
-        chances = list(
-            zip(tagged.intent_chances.tolist(), understanding.manifest.labels.intents, strict=False)
-        )
+    if not chances:
+        chances = list(zip(tagged.intent_chances, understanding.manifest.labels.intents, strict=False))
     for chance, other in sorted(
         [(tagged.intent_probability, tagged.intent), *chances], key=lambda each: -each[0]
     ):

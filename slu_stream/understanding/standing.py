@@ -6,7 +6,7 @@ from typing import NamedTuple
 from slu_stream.labels import Mention
 from slu_stream.languages import language
 from slu_stream.understanding.analysis import Meaning, Utterance
-from slu_stream.understanding.outline import padding, scan
+from slu_stream.understanding.outline import fillers, padding, scan
 from slu_stream.understanding.resolver import Resolver
 from slu_stream.values import SAID_AT
 
@@ -31,6 +31,14 @@ def standing(utterance: Utterance, meaning: Meaning) -> Standing:
     If that would take any other word with it, all the words stay.
     """
     tokens, lists = utterance.tokens, language(utterance.lang).cues
+    links = (
+        lists.determiners
+        | lists.prepositions
+        | lists.modifiers
+        | lists.both
+        | lists.either
+        | fillers(utterance.lang)
+    )
     stands_at = {fill: fill for fill in meaning.concepts}
     by_span = {fill.span: fill for fill in meaning.withdrawn}
     for fill in meaning.concepts:
@@ -48,15 +56,12 @@ def standing(utterance: Utterance, meaning: Meaning) -> Standing:
                 end = fill.end  # "anywhere but the office" limits the request, and no concept says so
             elif cues or was_dropped:
                 end = cues[0].start if cues else position
-                idle = {*tokens[:end], *(token for cue in cues for token in tokens[cue.start : cue.end])}
-                if (
-                    fill.fault
-                    or set(tokens[end : fill.start])
-                    - idle
-                    - padding(utterance.lang)
-                    - lists.both
-                    - lists.either
-                ):
+                said = set(tokens[end : fill.start]).difference(*(tokens[c.start : c.end] for c in cues))
+                if any(
+                    other.name == fill.name for other in meaning.concepts
+                ):  # then a clause may be said again
+                    said -= {*tokens[:end], *padding(utterance.lang)}
+                if fill.fault or not meaning.concepts or said - links:
                     mentions = [Mention(f.name, f.start, f.end, 1.0) for f in meaning.concepts]
                     return Standing(tuple(tokens), list(range(len(tokens))), mentions)
         places += range(position, end)

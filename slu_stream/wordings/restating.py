@@ -50,10 +50,12 @@ class Restater:
         self._stem = language(lang).spoken.stem
         self._determiners = cues.determiners | phrases.articles
         self._prepositions = cues.prepositions | cues.having | (cues.excluding & phrases.dangling)
+        self._comparisons = cues.comparisons
         self._links = self._prepositions | cues.both | cues.either
         self._function_words = self._determiners | self._links | set(chain(*phrases.asks_to))
         self._outlined = lru_cache(256)(self._outline)
         self._options = lru_cache(1 << 14)(self._options_of)
+        self._runs_before = lru_cache(1024)(self._runs_before_of)
         self._introduction = lru_cache(1024)(self._introduction_of)
 
     def nearest(
@@ -130,7 +132,9 @@ class Restater:
                 if (lead and lead[0] in self._links) or following is None or following in self._links:
                     del words[len(words) - len(lead) :]
         for mention in left:
-            words += self._introduction(draft.wording.intent, mention.name)
+            said = (tuple(tokens[max(mention.start - size, 0) : mention.start]) for size in (4, 3, 2, 1))
+            own = (run for run in said if run in self._runs_before(mention.name))
+            words += next(own, ()) or self._introduction(draft.wording.intent, mention.name)
             words += tokens[mention.start : mention.end]
         appended = tuple(mention.name for mention in left)
         return Restatement(
@@ -149,6 +153,19 @@ class Restater:
         """Whether a sentence of the intent may end with it, as "turn the fan on" does."""
         sentences = (p.items for wording in self._by_intent[intent] for p in wording.sentences.phrases)
         return any(items[-1:] == (word,) for items in sentences)
+
+    def _runs_before_of(self, slot: str) -> set[tuple[object, ...]]:
+        """The words, from a preposition on, that the file anywhere puts before a slot: "under the name"."""
+        return {
+            items[start:at]
+            for wording in chain(*self._by_intent.values())
+            if slot in wording.sentences.slots
+            for items, _ in wording.sentences.phrases
+            for at, item in enumerate(items)
+            if isinstance(item, Blank) and item.slot == slot
+            for start in range(max(at - 4, 0), at)
+            if items[start] in self._prepositions or items[start] in self._comparisons
+        }
 
     def _introduction_of(self, intent: str | None, slot: str) -> tuple[str, ...]:
         """The preposition that the file most often puts before a slot, in this intent if it has one."""

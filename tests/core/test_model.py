@@ -173,3 +173,17 @@ def test_a_damaged_or_newer_bundle_is_refused_by_name(tmp_path, file, damage, me
     path.write_bytes(damage(path.read_bytes())) if damage else path.unlink()
     with pytest.raises(SluError, match=f"mine.*{message}"):
         slu_stream.load(path.parent)
+
+
+@pytest.mark.parametrize(
+    ("bundle", "text", "doubt"),
+    [
+        ("assistant-en", "did you switch the lights off", "question"),
+        ("assistant-en", "make the lights brighter once it gets dark", "deferred"),
+        ("assistant-en", "start the coffee machine actually don't", "retracted"),
+        ("assistant-fr", "éteins la lumière quand je serai parti", "deferred"),
+        ("flights", "show me flights to denver oh no forget I asked", "retracted"),
+    ],
+)
+def test_a_ready_made_bundle_doubts_what_is_no_request_now(bundle, text, doubt):
+    assert doubt in slu_stream.load(bundle).understand(text).doubts

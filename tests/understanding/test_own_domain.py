@@ -71,6 +71,7 @@ def received(frame):
         ("the extractor isn't working", "report", {"machine": "extractor"}),
         ("order bolts without washers", "order", {"part": "bolts", "without": "washers"}),
         ("I don't want the screws", "drop", {"part": "screws"}),
+        ("order screws not bolts", "order", {"part": "screws"}),
         ("um please release the safety catch", "release", {}),
     ],
 )
@@ -82,7 +83,7 @@ def test_requests_are_ok(model, text, intent, slots):
     ("text", "doubt"),
     [
         ("did you turn off the lathe", "question"),
-        ("my brother switched on the drill yesterday", "statement"),
+        ("somebody switched on the drill", "statement"),
         ("start the lathe when I get back", "deferred"),
         ("turn on the extractor actually leave it", "retracted"),
         ("stop the drill and order screws", "several_requests"),
@@ -91,6 +92,9 @@ def test_requests_are_ok(model, text, intent, slots):
         ("undo the safety catch", "strict"),
         ("the lathe is fixed", "refused"),
         ("the drill has been fixed", "refused"),
+        ("don't order screws", "negated_request"),
+        ("start the lathe no don't, clean the drill", "low_confidence"),
+        ("order screws with", "unfinished"),
         ("finished", "ambiguous_request"),
         ("what is the capital of peru", "out_of_domain"),
     ],
@@ -149,7 +153,7 @@ def test_a_request_buried_in_a_long_turn_is_not_ok(model):
 
 
 def test_explain_shows_its_grounds(run, trained):
-    done = run("explain", "clean", "the", "lathe\x1b[2J", "-m", trained[0] / "bundle")
+    done = run("explain", "clean", "the", "lathe", "\x1b[", "-m", trained[0] / "bundle")
     assert done.returncode == 0 and "\x1b" not in done.stdout, done.stderr
     for part in ("Said back as", "workshop.yaml:", "Unexplained words: clean", "unexplained_words: "):
         assert part in done.stdout
