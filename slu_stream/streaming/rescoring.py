@@ -13,7 +13,10 @@ from slu_stream.understanding.pipeline import Understanding
 _MOST_ENTRIES = 20
 _MOST_FAVOURED = 1000  # values of one slot: in a longer list, most words are in some value
 _NEGLIGIBLE = 0.01  # of the best entry's share: no amount of sense makes up for less
-_SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing"})
+_SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing", "conflict"})
+_MAY_BE_MISHEARD = frozenset({"unexplained_words", "out_of_domain", "several_requests"})
+# Entries with any other doubt than these win once they have this share of the list.
+_MAJORITIES = ((_SIGNS_OF_MISHEARING | _MAY_BE_MISHEARD, 0.5), (_SIGNS_OF_MISHEARING, 0.8))
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,15 @@ class Rescorer:
         least = _NEGLIGIBLE * max(entry.share for entry in n_best)
         sentences, weights = zip(*(entry for entry in n_best if entry.share >= least), strict=True)
         frames = self.frames(sentences)
-        refused = [
-            weight * any(doubt.kind not in _SIGNS_OF_MISHEARING for doubt in frame.doubts)
-            for frame, weight in zip(frames, weights, strict=True)
-        ]
-        chosen = self.understanding.choose(frames, refused if 2 * sum(refused) > sum(weights) else weights)
+        for excused, bar in _MAJORITIES:
+            refused = [
+                weight * any(doubt.kind not in excused for doubt in frame.doubts)
+                for frame, weight in zip(frames, weights, strict=True)
+            ]
+            if sum(refused) > bar * sum(weights):
+                weights = tuple(refused)
+                break
+        chosen = self.understanding.choose(frames, weights)
         return replace(chosen, n_best=n_best)
 
     def frames(self, sentences: Iterable[tuple[Word, ...]], brief: bool = False) -> list[Frame]:

@@ -64,7 +64,7 @@ class Fit(NamedTuple):
     overfull: float  # or a concept has no blank in it
     faulty: float  # a concept is no value, or one too many
     mended: float  # the tagger's mentions were moved or dropped
-    unlisted: float  # an open slot has words that it does not list
+    unlisted: float  # how many open slots have words that they do not list
     stray_value: float  # a leftover word is a value of the intent's slots, a date or a number
 
 

@@ -124,7 +124,7 @@ class Comparer:
             overfull=bool(best and best.restatement.appended),
             faulty=any(doubt.kind in ("unknown_value", "conflict") for doubt in meaning.doubts),
             mended=is_mended,
-            unlisted=not all(resolver.expects(f.name, utterance.tokens[f.start : f.end]) for f in opened),
+            unlisted=sum(not resolver.expects(f.name, utterance.tokens[f.start : f.end]) for f in opened),
             stray_value=bool(strays),
         )
         breadth = self._breadths.get(intent, 1.0)
