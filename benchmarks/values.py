@@ -73,7 +73,7 @@ def report_accuracy(cases: list[Case], errors: bool) -> None:
     ]
     if find_spec("dateparser"):
         rows.append(("dateparser, dates and times", by_dateparser, timely))
-    print(f"{'values/en.jsonl':32}{'all lines':20}lines not seen")
+    print(f"{'values/en.jsonl':32}{'all lines':20}the other lines")
     for name, is_right, kinds in rows:
         hits = {at: is_right(case) for at, case in enumerate(cases) if not kinds or case["kind"] in kinds}
         print(f"{name:32}{share(list(hits.values())):20}{share([hit for at, hit in hits.items() if at % 3])}")
@@ -89,7 +89,7 @@ def report_recognizers(cases: list[Case], errors: bool) -> None:
     ]
     right = [value in case["accept"] for value, case in zip(found, cases, strict=True)]
     wrong = [value is not None and not hit for value, hit in zip(found, right, strict=True)]
-    print(f"\n{'values/recognizers.jsonl':32}{'all lines':20}lines not seen")
+    print(f"\n{'values/recognizers.jsonl':32}{'all lines':20}the other lines")
     for name, hits in (("right", right), ("wrong", wrong)):
         print(f"{name:32}{share(hits):20}{share(hits[1::2])}")
     for case, value, hit in list(zip(cases, found, right, strict=True))[::2] if errors else ():

@@ -136,6 +136,22 @@ def test_a_request_that_was_hardly_heard_is_not_ok(rescorer, likelier):
     assert frame.text == likelier and frame.status != "ok"
 
 
+@pytest.mark.parametrize(("score", "status"), [(-0.7, "ok"), (-2, "unsure")])
+def test_unexplained_words_need_most_of_the_list(rescorer, score, status):
+    stray = "tomorrow's fares aside " + REQUEST
+    unexplained = Doubt("unexplained_words")
+
+    class Doubting(Rescorer):
+        def frames(self, sentences, brief=False):
+            [plain] = super().frames([timed(REQUEST)])
+            doubted = replace(plain.doubted(unexplained), confidence=0.1)
+            return [plain if len(words) == len(plain.words) else doubted for words in sentences]
+
+    assert (
+        Doubting(rescorer.understanding, UNDATED).best(n_best((stray, 0), (REQUEST, score))).status == status
+    )
+
+
 def test_entries_with_the_same_words_pool_their_shares(rescorer):
     frame = rescorer.best(n_best(("to dallas", 0), ("to denver", -0.1), ("to denver", -0.2)))
     assert [words[-1].word for words, _ in frame.n_best] == ["denver", "dallas"]
