@@ -13,7 +13,7 @@ from slu_stream.understanding.acts import act_doubt, foreign_act
 from slu_stream.understanding.analysis import Comparison, Fit, Meaning, Utterance
 from slu_stream.understanding.exemplars import Exemplars
 from slu_stream.understanding.mending import mended
-from slu_stream.understanding.outline import scan
+from slu_stream.understanding.outline import padding, scan
 from slu_stream.understanding.resolver import Resolver
 from slu_stream.understanding.standing import standing, stray_values
 from slu_stream.wordings import Restatement
@@ -129,9 +129,11 @@ class Comparer:
         )
         breadth = self._breadths.get(intent, 1.0)
         narrow, broad = (sum(map(mul, self._weights[name], fit)) for name in ("narrow", "broad"))
-        unexplained = [
-            said.places[at] for at in said.outside if at in strays or (best and best.costs[at] > _COSTLY)
-        ]
+        unexplained = [at for at in said.outside if at in strays or (best and best.costs[at] > _COSTLY)]
+        if best and best.log_odds < 0 and not unexplained:  # the words count against it only together
+            usual = padding(utterance.lang).union(best.restatement.tokens)
+            unexplained = [at for at in said.outside if said.tokens[at] not in usual]
+        unexplained = [said.places[at] for at in unexplained]
         restatement = best.restatement if best else None
         return Comparison(
             narrow + breadth * (broad - narrow), fit, breadth, restatement, unexplained, (act, chance)

@@ -83,7 +83,7 @@ def test_requests_are_ok(model, text, intent, slots):
     ("text", "doubt"),
     [
         ("did you turn off the lathe", "question"),
-        ("somebody switched on the drill", "statement"),
+        ("I already switched on the drill", "statement"),
         ("start the lathe when I get back", "deferred"),
         ("turn on the extractor actually leave it", "retracted"),
         ("stop the drill and order screws", "several_requests"),
