@@ -1,11 +1,9 @@
 """`slu-stream explain`: why this frame, and why this status."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 from rich.console import Console
 from rich.text import Text
@@ -23,8 +21,6 @@ from slu_stream.understanding.explanation import Explanation
 
 _RIVALS = 5
 
-Rivals = Sequence[tuple[str, float]]  # the recogniser's hypotheses, each with its share
-
 
 @with_listening_options
 def command(
@@ -37,19 +33,18 @@ def command(
     model, text, console = listening.load(), " ".join(said), terminal()
     context = listening.context(live=True)
     if Path(text).suffix.lower() not in SUFFIXES:
-        _show(console, model.explain(Hypothesis.from_text(text), context), ())
+        _show(console, model.explain(Hypothesis.from_text(text), context))
         return
-    for frame, rivals in _turns(model, Path(text), listening):
+    for frame in _turns(model, Path(text), listening):
         # The listener's frame also has what the recogniser's rivals and lost audio did to it.
         explanation = model.explain(Hypothesis(frame.words), context)._replace(frame=frame)
-        _show(console, explanation, rivals)
+        _show(console, explanation)
 
 
-def _turns(model: Model, path: Path, listening: Listening) -> Iterator[tuple[Frame, Rivals]]:
+def _turns(model: Model, path: Path, listening: Listening) -> Iterator[Frame]:
     from slu_stream.audio.files import open_audio
     from slu_stream.batch import steps
 
-    heard: dict[str, Rivals] = {}
     with open_audio(path) as audio:
         with downloads():
             model.prepare()
@@ -57,23 +52,17 @@ def _turns(model: Model, path: Path, listening: Listening) -> Iterator[tuple[Fra
         listener = model.listen(
             audio.rate, context=context, pauses=pauses, partials=False, alternatives=_RIVALS
         )
-        tenths = (np.array_split(chunk, len(chunk) * 10 // audio.rate + 1) for chunk in audio.chunks)
-        for step in steps(listener, chain.from_iterable(tenths)):  # so short that each ends one turn at most
-            for event in step.events:
-                if event.type == "final":
-                    scores = np.array([candidate.score for candidate in listener.alternatives])
-                    shares = np.exp(scores - np.logaddexp.reduce(scores))
-                    texts = [Hypothesis(candidate.words).text for candidate in listener.alternatives]
-                    heard[event.id] = list(zip(texts, shares.tolist(), strict=True))
-            yield from ((frame, heard.pop(frame.id)) for frame in step.settled)
+        for step in steps(listener, audio.chunks):
+            yield from step.settled
             if step.why_no_frame:
                 raise InputError(path, None, step.why_no_frame)
 
 
-def _show(console: Console, explanation: Explanation, rivals: Rivals) -> None:
+def _show(console: Console, explanation: Explanation) -> None:
     frame = explanation.frame
     show_frames([frame], console)
     words = [(word.word, f"{word.confidence:.2f}") for word in frame.words if word.confidence is not None]
+    rivals = [(Hypothesis(heard.words).text, f"{heard.share:.2f}") for heard in frame.n_best[:_RIVALS]]
     intents = [
         (
             i.name,
@@ -94,9 +83,7 @@ def _show(console: Console, explanation: Explanation, rivals: Rivals) -> None:
     ]
     tables = (
         Table("Words heard", ("", "Confidence"), words),
-        Table(
-            "The recogniser's hypotheses", ("", "Share"), [(text, f"{share:.2f}") for text, share in rivals]
-        ),
+        Table("The recogniser's hypotheses", ("", "Share"), rivals),
         Table("Intents", ("", "Said back as", "Probability", "Likeness"), intents, labels=2),
         Table("Nearest training sentences", ("Line", "Intent", "Sentence", "Cosine"), neighbours, labels=3),
     )
