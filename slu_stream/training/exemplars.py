@@ -86,9 +86,10 @@ def _breadths(
     If its examples are unlike each other, the next request will be unlike them all.
     """
     encoder, breadths = pack_encoder(wordings.language), {}
-    examples = {wording.origin for wording in wordings.wordings if wording.is_example}
     for intent, samples in own.items():
-        written = {origin: sample for sample, origin in reversed(samples) if origin and origin in examples}
+        written = {
+            origin: sample for sample, origin in reversed(samples) if origin and origin in wordings.examples
+        }
         novel = 0
         for origin, sample in list(written.items())[-_FOR_BREADTH:]:
             mentions = [Mention(*span[:3], 1.0) for span in sample.spans]

@@ -47,7 +47,7 @@ def held_out(corpus: Corpus) -> Corpus:
     drawn: defaultdict[Origin | None, list[Example]] = defaultdict(list)
     for example in corpus.train:
         drawn[example.origin].append(example)
-    examples = _example_origins(corpus)
+    examples = corpus.wordings.examples
     by_intent: defaultdict[str | None, list[Sequence[Example]]] = defaultdict(list)
     for sentences in drawn.values():
         by_intent[sentences[0].intent].append(sentences)
@@ -83,10 +83,6 @@ def held_out(corpus: Corpus) -> Corpus:
     )
 
 
-def _example_origins(corpus: Corpus) -> set[Origin]:
-    return {w.origin for w in corpus.wordings.wordings if w.is_example} if corpus.wordings else set()
-
-
 def _spare(own: Sequence[Sequence[Example]], rng: Random) -> list[Sequence[Example]]:
     """Some of an intent's templates and examples, such that the rest still show all its slots."""
 
@@ -107,9 +103,9 @@ def _spare(own: Sequence[Sequence[Example]], rng: Random) -> list[Sequence[Examp
 
 def weights_of(corpus: Corpus, spared: Sequence[Example], found: Sequence[Outcome]) -> list[float]:
     """How much each outcome weighs in calibration. They go through `spared` once or more."""
-    written = _example_origins(corpus)
+    assert corpus.wordings
     return [
-        (1.0 if example.origin in written else _TEMPLATE_WEIGHT)
+        (1.0 if example.origin in corpus.wordings.examples else _TEMPLATE_WEIGHT)
         * (1.0 if example.intent else _STRANGER_WEIGHT)
         * (1.0 if outcome.right else _WRONG_WEIGHT)
         for outcome, example in zip(found, cycle(spared))

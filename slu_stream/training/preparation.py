@@ -55,8 +55,7 @@ def as_written(corpus: Corpus, examples: Sequence[Example]) -> Sequence[Example]
     """All of a corpus's sentences, or the first that was drawn from each example of a domain file."""
     if not corpus.wordings:
         return examples
-    origins = {wording.origin for wording in corpus.wordings.wordings if wording.is_example}
-    return list({e.origin: e for e in reversed(examples) if e.origin in origins}.values())
+    return list({e.origin: e for e in reversed(examples) if e.origin in corpus.wordings.examples}.values())
 
 
 def _pairs(examples: Iterable[Example], transcripts: Iterable[Hypothesis], lang: str) -> list[Pair]:

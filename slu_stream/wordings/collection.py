@@ -55,6 +55,11 @@ class Wordings:
         return self._words.get(intent, frozenset())
 
     @cached_property
+    def examples(self) -> frozenset[Origin]:
+        """The wordings that are examples, and so were written as somebody would say them."""
+        return frozenset(wording.origin for wording in self.wordings if wording.is_example)
+
+    @cached_property
     def _words(self) -> dict[str | None, frozenset[str]]:
         found: dict[str | None, set[str]] = {}
         for intent, sentences, *_ in self.wordings:
