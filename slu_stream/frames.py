@@ -80,6 +80,7 @@ class Concept:
     replaces: tuple[int, int] | None = None  # the span of the concept that this one corrects
     reason: str | None = None  # why it is withdrawn: "corrected", "negated", "repeated" or "cancelled"
     rivals: tuple[Rival, ...] = ()  # likeliest first
+    item: int | None = None  # the number of the item that it describes, from 1
 
     def to_dict(self) -> dict[str, Any]:
         fields = {
@@ -90,6 +91,7 @@ class Concept:
             "start": self.start,
             "end": self.end,
             "confidence": self.confidence,
+            "item": self.item,
         }
         if self.readings:
             fields["readings"] = list(self.readings)
