@@ -123,6 +123,6 @@ def _concept(fields: Mapping[str, Any], words: tuple[Word, ...]) -> Concept:
         end=number_in(fields, "end"),
         confidence=_chance(fields),
         reason=string_in(fields, "reason"),
-        item=whole_number(fields.get("item")),
+        item=None if fields.get("item") is None else whole_number(fields["item"]),
         rivals=tuple(Rival(item.get("value"), _chance(item) or 0.0) for item in objects_in(fields, "rivals")),
     )
