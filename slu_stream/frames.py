@@ -1,10 +1,12 @@
 """What goes into slu-stream and what comes out: words, hypotheses, concepts, frames and signals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from math import prod
 from typing import Any, Literal, NamedTuple
 
-Status = Literal["ok", "unsure", "no_match"]
+Status = Literal["ok", "unsure", "no_match", "several"]
 
 MAX_WORDS = 2000
 """The longest utterance that is tagged: over ten minutes of speech without a pause."""
@@ -152,6 +154,40 @@ class Frame:
     amends: str | None = None  # the id of the final frame that this one replaces
     audio_lost: bool = False  # some of the turn's audio never arrived
     n_best: tuple[Heard, ...] = field(default=(), compare=False, repr=False)  # of a spoken final; not saved
+    requests: tuple["Frame", ...] = ()  # in the order spoken, if the status is "several"
+    span: tuple[int, int] | None = None  # of one of those: which of the turn's words are its own
+
+    def __post_init__(self) -> None:
+        if self.requests:
+            shared = {name: getattr(self, name) for name in _OF_THE_TURN}
+            object.__setattr__(self, "requests", tuple([replace(each, **shared) for each in self.requests]))
+
+    @classmethod
+    def of_requests(cls, requests: Sequence["Frame"]) -> "Frame":
+        """The frame of a turn with several requests, each of which has all of the turn's words.
+
+        It has the first one's intent, and the concepts of them all, a shared one once.
+        """
+        first, words = requests[0], requests[0].words
+        concepts = _once([concept for each in requests for concept in each.concepts])
+        withdrawn = _once([concept for each in requests for concept in each.withdrawn], concepts)
+        chances = [each.confidence for each in requests if each.confidence is not None]
+        return replace(
+            first,
+            status="several",
+            confidence=round(prod(chances), 4) if chances else None,
+            text=" ".join([word.word for word in words]),
+            start=words[0].start if words else None,
+            end=words[-1].end if words else None,
+            concepts=concepts,
+            withdrawn=withdrawn,
+            joined=_once([concept for each in requests for concept in each.joined]),
+            doubts=(Doubt("several_requests", None, f"the turn has {len(requests)} requests"),),
+            cancelled=all(each.cancelled for each in requests),
+            now=next((each.now for each in requests if each.now), None),
+            requests=tuple(requests),
+            span=None,
+        )
 
     @property
     def tagged(self) -> list[Concept]:
@@ -159,9 +195,10 @@ class Frame:
         return sorted(self.concepts + self.withdrawn, key=lambda concept: concept.span)
 
     def doubted(self, doubt: Doubt) -> "Frame":
-        """This frame with one more doubt, and so not ok."""
+        """This frame with one more doubt, and so not ok. Nor is any of its requests."""
         status = "unsure" if self.status == "ok" else self.status
-        return replace(self, status=status, doubts=(*self.doubts, doubt))
+        requests = tuple([each.doubted(doubt) for each in self.requests])
+        return replace(self, status=status, doubts=(*self.doubts, doubt), requests=requests)
 
     def to_dict(self) -> dict[str, Any]:
         now = self.now
@@ -186,7 +223,22 @@ class Frame:
             "now": now.isoformat() if now else None,
             "timezone": getattr(now.tzinfo, "key", now.tzname()) if now else None,
             "words": [word.to_dict() for word in self.words],
+            "requests": [request.to_dict() for request in self.requests],
+            **({"span": list(self.span)} if self.span else {}),
         }
+
+
+_OF_THE_TURN = ("type", "id", "source", "words", "at", "amends", "audio_lost")  # and so of each request
+
+
+def _once(concepts: Sequence[Concept], taken: Sequence[Concept] = ()) -> tuple[Concept, ...]:
+    """In the order spoken, and without those whose words another has."""
+    places, kept = {at for concept in taken for at in range(*concept.span)}, []
+    for concept in concepts:
+        if places.isdisjoint(range(*concept.span)):
+            places.update(range(*concept.span))
+            kept.append(concept)
+    return tuple(sorted(kept, key=lambda concept: concept.span))
 
 
 @dataclass(frozen=True, slots=True)

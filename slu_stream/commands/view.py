@@ -15,7 +15,7 @@ DOUBTFUL = 0.7
 """A word with less confidence than this is dimmed."""
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "bright_blue", "bright_red")
-_MARKS = {"ok": ("✓", "green"), "unsure": ("?", "yellow"), "no_match": ("✗", "red")}
+_MARKS = {"ok": ("✓", "green"), "unsure": ("?", "yellow"), "no_match": ("✗", "red"), "several": ("+", "cyan")}
 _NARROW = 50  # columns
 
 
