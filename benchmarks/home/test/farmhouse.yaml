@@ -1,0 +1,59 @@
+# Model-written.
+language: en
+floors:
+  - {name: Downstairs}
+  - {name: Upstairs}
+  - {name: Outside}
+areas:
+  - {name: Kitchen, floor: Downstairs}
+  - {name: Family Room, floor: Downstairs}
+  - {name: Dining Room, floor: Downstairs}
+  - {name: Mudroom, floor: Downstairs}
+  - {name: Main Bedroom, floor: Upstairs}
+  - {name: Nursery, floor: Upstairs}
+  - {name: Bathroom, floor: Upstairs}
+  - {name: Porch, floor: Outside}
+  - {name: Garage, floor: Outside}
+  - {name: Yard, floor: Outside}
+entities:
+  - {name: Kitchen Ceiling, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Island Pendants, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Bunn Coffee Maker, domain: switch, area: Kitchen, device_class: null, aliases: []}
+  - {name: Kitchen Sonos, domain: media_player, area: Kitchen, device_class: speaker, aliases: []}
+  - {name: Kitchen Blind, domain: cover, area: Kitchen, device_class: blind, aliases: []}
+  - {name: Family Room Floor Lamp, domain: light, area: Family Room, device_class: null, aliases: []}
+  - {name: Family Room Table Lamp, domain: light, area: Family Room, device_class: null, aliases: []}
+  - {name: Moose Lamp, domain: light, area: Family Room, device_class: null, aliases: []}
+  - {name: Vizio TV, domain: media_player, area: Family Room, device_class: tv, aliases: []}
+  - {name: Family Room Fan, domain: fan, area: Family Room, device_class: null, aliases: []}
+  - {name: Ecobee, domain: climate, area: Family Room, device_class: null, aliases: [thermostat]}
+  - {name: Dusty Springfield, domain: vacuum, area: Family Room, device_class: null, aliases: []}
+  - {name: Antler Chandelier, domain: light, area: Dining Room, device_class: null, aliases: []}
+  - {name: Dining Room Curtains, domain: cover, area: Dining Room, device_class: curtain, aliases: []}
+  - {name: Mudroom Light, domain: light, area: Mudroom, device_class: null, aliases: []}
+  - {name: Back Door, domain: lock, area: Mudroom, device_class: null, aliases: []}
+  - {name: Boot Dryer, domain: switch, area: Mudroom, device_class: null, aliases: []}
+  - {name: Hank's Lamp, domain: light, area: Main Bedroom, device_class: null, aliases: []}
+  - {name: Carol's Lamp, domain: light, area: Main Bedroom, device_class: null, aliases: []}
+  - {name: Bedroom Ceiling Fan, domain: fan, area: Main Bedroom, device_class: null, aliases: []}
+  - {name: Bedroom Left Shade, domain: cover, area: Main Bedroom, device_class: blind, aliases: []}
+  - {name: Bedroom Right Shade, domain: cover, area: Main Bedroom, device_class: blind, aliases: []}
+  - {name: Sleepy Owl, domain: light, area: Nursery, device_class: null, aliases: [night light]}
+  - {name: Nursery Speaker, domain: media_player, area: Nursery, device_class: speaker, aliases: []}
+  - {name: Crane Humidifier, domain: switch, area: Nursery, device_class: null, aliases: []}
+  - {name: Nursery Temperature, domain: sensor, area: Nursery, device_class: null, aliases: []}
+  - {name: Vanity Light, domain: light, area: Bathroom, device_class: null, aliases: []}
+  - {name: Bathroom Exhaust, domain: fan, area: Bathroom, device_class: null, aliases: []}
+  - {name: Porch Light, domain: light, area: Porch, device_class: null, aliases: []}
+  - {name: Front Door, domain: lock, area: Porch, device_class: null, aliases: []}
+  - {name: Garage Door, domain: cover, area: Garage, device_class: garage, aliases: []}
+  - {name: Workbench Strip Light, domain: light, area: Garage, device_class: null, aliases: []}
+  - {name: Air Compressor, domain: switch, area: Garage, device_class: null, aliases: []}
+  - {name: Chest Freezer Door, domain: binary_sensor, area: Garage, device_class: null, aliases: []}
+  - {name: Driveway Gate, domain: cover, area: Yard, device_class: gate, aliases: []}
+  - {name: Vegetable Garden Drip, domain: valve, area: Yard, device_class: null, aliases: []}
+  - {name: Chicken Coop Heater, domain: switch, area: Yard, device_class: null, aliases: []}
+  - {name: Movie Night, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Supper Bell, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Grocery List, domain: todo, area: null, device_class: null, aliases: []}
+  - {name: Farm Chores, domain: todo, area: null, device_class: null, aliases: []}

@@ -1,0 +1,52 @@
+# Model-written.
+language: en
+floors:
+  - {name: Main Level}
+  - {name: Mezzanine}
+areas:
+  - {name: Living Room, floor: Main Level}
+  - {name: Kitchen, floor: Main Level}
+  - {name: Entry, floor: Main Level}
+  - {name: Bathroom, floor: Main Level}
+  - {name: Balcony, floor: Main Level}
+  - {name: Bedroom, floor: Mezzanine}
+  - {name: Studio, floor: Mezzanine}
+entities:
+  - {name: Arco Lamp, domain: light, area: Living Room, device_class: null, aliases: []}
+  - {name: Nanoleaf Hexagons, domain: light, area: Living Room, device_class: null, aliases: []}
+  - {name: Govee Backlight, domain: light, area: Living Room, device_class: null, aliases: []}
+  - {name: LG OLED, domain: media_player, area: Living Room, device_class: tv, aliases: []}
+  - {name: KEF Speakers, domain: media_player, area: Living Room, device_class: speaker, aliases: []}
+  - {name: Living Room Blinds, domain: cover, area: Living Room, device_class: blind, aliases: []}
+  - {name: Mitsubishi Mini Split, domain: climate, area: Living Room, device_class: null, aliases: [ac]}
+  - {name: Roomba j7, domain: vacuum, area: Living Room, device_class: null, aliases: []}
+  - {name: Counter Lights, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Kitchen Track, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Gaggia Classic, domain: switch, area: Kitchen, device_class: null, aliases: [espresso machine]}
+  - {name: Range Hood, domain: fan, area: Kitchen, device_class: null, aliases: []}
+  - {name: Sink Leak Sensor, domain: binary_sensor, area: Kitchen, device_class: null, aliases: []}
+  - {name: Entry Light, domain: light, area: Entry, device_class: null, aliases: []}
+  - {name: Apartment Door, domain: lock, area: Entry, device_class: null, aliases: []}
+  - {name: Mirror Light, domain: light, area: Bathroom, device_class: null, aliases: []}
+  - {name: Shower Light, domain: light, area: Bathroom, device_class: null, aliases: []}
+  - {name: Towel Warmer, domain: switch, area: Bathroom, device_class: null, aliases: []}
+  - {name: Water Shutoff, domain: valve, area: Bathroom, device_class: null, aliases: []}
+  - {name: String Lights, domain: light, area: Balcony, device_class: null, aliases: []}
+  - {name: Bike Locker, domain: lock, area: Balcony, device_class: null, aliases: []}
+  - {name: Moon, domain: light, area: Bedroom, device_class: null, aliases: []}
+  - {name: Bedside Sconce, domain: light, area: Bedroom, device_class: null, aliases: []}
+  - {name: Blackout Curtains, domain: cover, area: Bedroom, device_class: curtain, aliases: []}
+  - {name: Dyson Tower, domain: fan, area: Bedroom, device_class: null, aliases: []}
+  - {name: Bedroom HomePod, domain: media_player, area: Bedroom, device_class: speaker, aliases: []}
+  - {name: Skylight, domain: cover, area: Bedroom, device_class: window, aliases: []}
+  - {name: Elgato Key Light, domain: light, area: Studio, device_class: null, aliases: []}
+  - {name: Desk Lamp, domain: light, area: Studio, device_class: null, aliases: []}
+  - {name: On Air Sign, domain: switch, area: Studio, device_class: null, aliases: []}
+  - {name: Prusa Printer, domain: switch, area: Studio, device_class: null, aliases: []}
+  - {name: Studio Blind, domain: cover, area: Studio, device_class: blind, aliases: []}
+  - {name: Studio Fan, domain: fan, area: Studio, device_class: null, aliases: []}
+  - {name: Studio CO2, domain: sensor, area: Studio, device_class: null, aliases: []}
+  - {name: Deep Focus, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Date Night, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Feed Miso, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Shopping List, domain: todo, area: null, device_class: null, aliases: []}

@@ -1,0 +1,58 @@
+# Model-written.
+language: fr
+floors:
+  - {name: Rez-de-chaussée}
+  - {name: Étage}
+areas:
+  - {name: Salon, floor: Rez-de-chaussée}
+  - {name: Cuisine, floor: Rez-de-chaussée}
+  - {name: Entrée, floor: Rez-de-chaussée}
+  - {name: Garage, floor: Rez-de-chaussée}
+  - {name: Chambre des parents, floor: Étage}
+  - {name: Chambre de Zoé, floor: Étage}
+  - {name: Salle de bain, floor: Étage}
+  - {name: Bureau, floor: Étage}
+  - {name: Jardin, floor: null}
+entities:
+  - {name: Lampadaire du salon, domain: light, area: Salon, device_class: null, aliases: []}
+  - {name: Lampe Pipistrello, domain: light, area: Salon, device_class: null, aliases: []}
+  - {name: Ruban LED, domain: light, area: Salon, device_class: null, aliases: []}
+  - {name: Télé Samsung, domain: media_player, area: Salon, device_class: tv, aliases: []}
+  - {name: Enceinte Devialet, domain: media_player, area: Salon, device_class: speaker, aliases: []}
+  - {name: Volet baie vitrée, domain: cover, area: Salon, device_class: shutter, aliases: []}
+  - {name: Volet côté rue, domain: cover, area: Salon, device_class: shutter, aliases: []}
+  - {name: Thermostat Netatmo, domain: climate, area: Salon, device_class: null, aliases: []}
+  - {name: Nestor, domain: vacuum, area: Salon, device_class: null, aliases: []}
+  - {name: Plafonnier cuisine, domain: light, area: Cuisine, device_class: null, aliases: []}
+  - {name: Spots plan de travail, domain: light, area: Cuisine, device_class: null, aliases: []}
+  - {name: Cafetière Magimix, domain: switch, area: Cuisine, device_class: null, aliases: [machine à café]}
+  - {name: Hotte, domain: fan, area: Cuisine, device_class: null, aliases: []}
+  - {name: Radio de la cuisine, domain: media_player, area: Cuisine, device_class: speaker, aliases: []}
+  - {name: Volet cuisine, domain: cover, area: Cuisine, device_class: shutter, aliases: []}
+  - {name: Lumière de l'entrée, domain: light, area: Entrée, device_class: null, aliases: []}
+  - {name: Porte d'entrée, domain: lock, area: Entrée, device_class: null, aliases: []}
+  - {name: Détecteur de fumée, domain: binary_sensor, area: Entrée, device_class: null, aliases: []}
+  - {name: Porte du garage, domain: cover, area: Garage, device_class: garage, aliases: []}
+  - {name: Néon, domain: light, area: Garage, device_class: null, aliases: []}
+  - {name: Porte de la cave, domain: lock, area: Garage, device_class: null, aliases: []}
+  - {name: Chevet de Claire, domain: light, area: Chambre des parents, device_class: null, aliases: []}
+  - {name: Chevet de Julien, domain: light, area: Chambre des parents, device_class: null, aliases: []}
+  - {name: Rideaux de la chambre, domain: cover, area: Chambre des parents, device_class: curtain, aliases: []}
+  - {name: Ventilateur Rowenta, domain: fan, area: Chambre des parents, device_class: null, aliases: []}
+  - {name: Madame Luciole, domain: light, area: Chambre de Zoé, device_class: null, aliases: [veilleuse]}
+  - {name: Suspension nuage, domain: light, area: Chambre de Zoé, device_class: null, aliases: []}
+  - {name: Volet de Zoé, domain: cover, area: Chambre de Zoé, device_class: shutter, aliases: []}
+  - {name: Miroir lumineux, domain: light, area: Salle de bain, device_class: null, aliases: []}
+  - {name: Sèche-serviettes, domain: switch, area: Salle de bain, device_class: null, aliases: []}
+  - {name: Humidité salle de bain, domain: sensor, area: Salle de bain, device_class: null, aliases: []}
+  - {name: Lampe d'architecte, domain: light, area: Bureau, device_class: null, aliases: []}
+  - {name: Prise imprimante, domain: switch, area: Bureau, device_class: null, aliases: []}
+  - {name: Store du bureau, domain: cover, area: Bureau, device_class: blind, aliases: []}
+  - {name: Guirlande guinguette, domain: light, area: Jardin, device_class: null, aliases: []}
+  - {name: Portail Somfy, domain: cover, area: Jardin, device_class: gate, aliases: []}
+  - {name: Arrosage du potager, domain: valve, area: Jardin, device_class: null, aliases: []}
+  - {name: Pompe de la piscine, domain: switch, area: Jardin, device_class: null, aliases: []}
+  - {name: Soirée ciné, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Apéro, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Départ en vacances, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Liste de courses, domain: todo, area: null, device_class: null, aliases: []}

@@ -1,0 +1,62 @@
+# Model-written.
+language: en
+floors:
+  - {name: Ground Floor}
+  - {name: First Floor}
+  - {name: Attic}
+areas:
+  - {name: Lounge, floor: Ground Floor}
+  - {name: Kitchen, floor: Ground Floor}
+  - {name: Hall, floor: Ground Floor}
+  - {name: Conservatory, floor: Ground Floor}
+  - {name: Landing, floor: First Floor}
+  - {name: Front Bedroom, floor: First Floor}
+  - {name: Alfie's Room, floor: First Floor}
+  - {name: Bathroom, floor: First Floor}
+  - {name: Study, floor: Attic}
+  - {name: Garden, floor: null}
+entities:
+  - {name: Big Light, domain: light, area: Lounge, device_class: null, aliases: []}
+  - {name: Nan's Standard Lamp, domain: light, area: Lounge, device_class: null, aliases: []}
+  - {name: Fairy Lights, domain: light, area: Lounge, device_class: null, aliases: []}
+  - {name: Panasonic Telly, domain: media_player, area: Lounge, device_class: tv, aliases: []}
+  - {name: Bay Window Curtains, domain: cover, area: Lounge, device_class: curtain, aliases: []}
+  - {name: Electric Fire, domain: switch, area: Lounge, device_class: null, aliases: []}
+  - {name: Kitchen Spots, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Plinth LEDs, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Kettle, domain: switch, area: Kitchen, device_class: null, aliases: []}
+  - {name: Roberts Radio, domain: media_player, area: Kitchen, device_class: speaker, aliases: []}
+  - {name: Eufy RoboVac, domain: vacuum, area: Kitchen, device_class: null, aliases: [Gerald]}
+  - {name: Washing Machine Power, domain: sensor, area: Kitchen, device_class: null, aliases: []}
+  - {name: Hall Light, domain: light, area: Hall, device_class: null, aliases: []}
+  - {name: Yale Front Door, domain: lock, area: Hall, device_class: null, aliases: []}
+  - {name: Hive Heating, domain: climate, area: Hall, device_class: null, aliases: []}
+  - {name: Cat Flap, domain: lock, area: Hall, device_class: null, aliases: []}
+  - {name: Letterbox Sensor, domain: binary_sensor, area: Hall, device_class: null, aliases: []}
+  - {name: Conservatory Roof Blind, domain: cover, area: Conservatory, device_class: blind, aliases: []}
+  - {name: Conservatory Side Blind, domain: cover, area: Conservatory, device_class: blind, aliases: []}
+  - {name: Conservatory Fan, domain: fan, area: Conservatory, device_class: null, aliases: []}
+  - {name: Fish Tank Light, domain: light, area: Conservatory, device_class: null, aliases: []}
+  - {name: Landing Light, domain: light, area: Landing, device_class: null, aliases: []}
+  - {name: Meaco Dehumidifier, domain: switch, area: Landing, device_class: null, aliases: []}
+  - {name: Left Bedside, domain: light, area: Front Bedroom, device_class: null, aliases: []}
+  - {name: Right Bedside, domain: light, area: Front Bedroom, device_class: null, aliases: []}
+  - {name: Electric Blanket, domain: switch, area: Front Bedroom, device_class: null, aliases: []}
+  - {name: Bedroom Shutters, domain: cover, area: Front Bedroom, device_class: shutter, aliases: []}
+  - {name: Rocket Lamp, domain: light, area: Alfie's Room, device_class: null, aliases: []}
+  - {name: Alfie's Ceiling Light, domain: light, area: Alfie's Room, device_class: null, aliases: []}
+  - {name: Alfie's Echo Dot, domain: media_player, area: Alfie's Room, device_class: speaker, aliases: []}
+  - {name: Bathroom Downlights, domain: light, area: Bathroom, device_class: null, aliases: []}
+  - {name: Extractor Fan, domain: fan, area: Bathroom, device_class: null, aliases: []}
+  - {name: Immersion Heater, domain: switch, area: Bathroom, device_class: null, aliases: [hot water]}
+  - {name: Anglepoise, domain: light, area: Study, device_class: null, aliases: []}
+  - {name: Velux Window, domain: cover, area: Study, device_class: window, aliases: []}
+  - {name: Study Radiator, domain: climate, area: Study, device_class: null, aliases: []}
+  - {name: Security Floodlight, domain: light, area: Garden, device_class: null, aliases: []}
+  - {name: Pond Pump, domain: switch, area: Garden, device_class: null, aliases: []}
+  - {name: Hozelock Tap, domain: valve, area: Garden, device_class: null, aliases: []}
+  - {name: Side Gate, domain: cover, area: Garden, device_class: gate, aliases: []}
+  - {name: Cosy Evening, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: School Run, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Tesco List, domain: todo, area: null, device_class: null, aliases: []}
+  - {name: Odd Jobs, domain: todo, area: null, device_class: null, aliases: []}
