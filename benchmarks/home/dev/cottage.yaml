@@ -1,0 +1,59 @@
+# Model-written.
+language: en
+floors:
+  - {name: Ground Floor}
+  - {name: First Floor}
+  - {name: Outside}
+areas:
+  - {name: Lounge, floor: Ground Floor}
+  - {name: Kitchen, floor: Ground Floor}
+  - {name: Hall, floor: Ground Floor}
+  - {name: Conservatory, floor: Ground Floor}
+  - {name: Utility Room, floor: Ground Floor}
+  - {name: Bedroom, floor: First Floor}
+  - {name: Spare Room, floor: First Floor}
+  - {name: Landing, floor: First Floor}
+  - {name: Garden, floor: Outside}
+  - {name: Shed, floor: Outside}
+entities:
+  - {name: Big Light, domain: light, area: Lounge, device_class: null, aliases: []}
+  - {name: Tiffany Lamp, domain: light, area: Lounge, device_class: null, aliases: []}
+  - {name: Reading Nook, domain: light, area: Lounge, device_class: null, aliases: []}
+  - {name: Sony Bravia, domain: media_player, area: Lounge, device_class: tv, aliases: [telly]}
+  - {name: Bay Window Curtains, domain: cover, area: Lounge, device_class: curtain, aliases: []}
+  - {name: Electric Stove, domain: switch, area: Lounge, device_class: null, aliases: []}
+  - {name: Kitchen Spots, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Under Cupboard Strip, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Kettle, domain: switch, area: Kitchen, device_class: null, aliases: []}
+  - {name: Roberts Radio, domain: media_player, area: Kitchen, device_class: speaker, aliases: [wireless]}
+  - {name: Hall Lantern, domain: light, area: Hall, device_class: null, aliases: []}
+  - {name: Hive Thermostat, domain: climate, area: Hall, device_class: null, aliases: []}
+  - {name: Yale Front Door, domain: lock, area: Hall, device_class: null, aliases: []}
+  - {name: Conservatory Roof Blind, domain: cover, area: Conservatory, device_class: blind, aliases: []}
+  - {name: Conservatory Side Blind, domain: cover, area: Conservatory, device_class: blind, aliases: []}
+  - {name: Conservatory Fan, domain: fan, area: Conservatory, device_class: null, aliases: []}
+  - {name: Orchid Grow Light, domain: light, area: Conservatory, device_class: null, aliases: []}
+  - {name: Sir Dustalot, domain: vacuum, area: Utility Room, device_class: null, aliases: []}
+  - {name: Meaco Dehumidifier, domain: switch, area: Utility Room, device_class: null, aliases: []}
+  - {name: Mains Stopcock, domain: valve, area: Utility Room, device_class: null, aliases: []}
+  - {name: Bedside Left, domain: light, area: Bedroom, device_class: null, aliases: []}
+  - {name: Bedside Right, domain: light, area: Bedroom, device_class: null, aliases: []}
+  - {name: Electric Blanket, domain: switch, area: Bedroom, device_class: null, aliases: []}
+  - {name: Bedroom Curtains, domain: cover, area: Bedroom, device_class: curtain, aliases: []}
+  - {name: Dyson Tower, domain: fan, area: Bedroom, device_class: null, aliases: []}
+  - {name: HomePod Mini, domain: media_player, area: Bedroom, device_class: speaker, aliases: []}
+  - {name: Lava Lamp, domain: light, area: Spare Room, device_class: null, aliases: []}
+  - {name: Velux Skylight, domain: cover, area: Spare Room, device_class: window, aliases: []}
+  - {name: Landing Light, domain: light, area: Landing, device_class: null, aliases: []}
+  - {name: Fairy Lights, domain: light, area: Garden, device_class: null, aliases: []}
+  - {name: Pond Pump, domain: switch, area: Garden, device_class: null, aliases: []}
+  - {name: Driveway Gate, domain: cover, area: Garden, device_class: gate, aliases: []}
+  - {name: Veg Patch Tap, domain: valve, area: Garden, device_class: null, aliases: []}
+  - {name: Shed Door, domain: lock, area: Shed, device_class: null, aliases: []}
+  - {name: Shed Batten, domain: light, area: Shed, device_class: null, aliases: []}
+  - {name: Cosy Evening, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Leaving the House, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Shopping List, domain: todo, area: null, device_class: null, aliases: []}
+  - {name: Odd Jobs, domain: todo, area: null, device_class: null, aliases: []}
+  - {name: Oil Tank Level, domain: sensor, area: Garden, device_class: null, aliases: []}
+  - {name: Cat Flap, domain: binary_sensor, area: Utility Room, device_class: null, aliases: []}

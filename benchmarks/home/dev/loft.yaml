@@ -1,0 +1,55 @@
+# Model-written.
+language: en
+floors:
+  - {name: Main Level}
+  - {name: Mezzanine}
+areas:
+  - {name: Living Area, floor: Main Level}
+  - {name: Kitchen, floor: Main Level}
+  - {name: Studio, floor: Main Level}
+  - {name: Foyer, floor: Main Level}
+  - {name: Bathroom, floor: Main Level}
+  - {name: Balcony, floor: Main Level}
+  - {name: Bedroom, floor: Mezzanine}
+  - {name: Closet, floor: Mezzanine}
+entities:
+  - {name: Nanoleaf Shapes, domain: light, area: Living Area, device_class: null, aliases: []}
+  - {name: Hue Play Left, domain: light, area: Living Area, device_class: null, aliases: []}
+  - {name: Hue Play Right, domain: light, area: Living Area, device_class: null, aliases: []}
+  - {name: Death Star, domain: light, area: Living Area, device_class: null, aliases: []}
+  - {name: LG C3 OLED, domain: media_player, area: Living Area, device_class: tv, aliases: []}
+  - {name: KEF LS50, domain: media_player, area: Living Area, device_class: speaker, aliases: [stereo]}
+  - {name: North Shade, domain: cover, area: Living Area, device_class: blind, aliases: []}
+  - {name: West Shade, domain: cover, area: Living Area, device_class: blind, aliases: []}
+  - {name: Big Ass Fan, domain: fan, area: Living Area, device_class: null, aliases: []}
+  - {name: Mitsubishi Mini Split, domain: climate, area: Living Area, device_class: null, aliases: [ac]}
+  - {name: Dustin Bieber, domain: vacuum, area: Living Area, device_class: null, aliases: []}
+  - {name: Aquarium Filter, domain: switch, area: Living Area, device_class: null, aliases: []}
+  - {name: Kitchen Track Lighting, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Gaggia Classic, domain: switch, area: Kitchen, device_class: null, aliases: [espresso machine]}
+  - {name: Nest Mini, domain: media_player, area: Kitchen, device_class: speaker, aliases: []}
+  - {name: Range Hood, domain: fan, area: Kitchen, device_class: null, aliases: []}
+  - {name: Elgato Key Light, domain: light, area: Studio, device_class: null, aliases: []}
+  - {name: On Air Sign, domain: light, area: Studio, device_class: null, aliases: []}
+  - {name: Prusa Printer, domain: switch, area: Studio, device_class: null, aliases: []}
+  - {name: Soldering Station, domain: switch, area: Studio, device_class: null, aliases: []}
+  - {name: Studio Window, domain: cover, area: Studio, device_class: window, aliases: []}
+  - {name: August Smart Lock, domain: lock, area: Foyer, device_class: null, aliases: []}
+  - {name: Foyer Sconce, domain: light, area: Foyer, device_class: null, aliases: []}
+  - {name: Mirror Light, domain: light, area: Bathroom, device_class: null, aliases: []}
+  - {name: Towel Warmer, domain: switch, area: Bathroom, device_class: null, aliases: []}
+  - {name: Heated Floor, domain: climate, area: Bathroom, device_class: null, aliases: []}
+  - {name: Balcony Lanterns, domain: light, area: Balcony, device_class: null, aliases: []}
+  - {name: Planter Drip Line, domain: valve, area: Balcony, device_class: null, aliases: []}
+  - {name: Moon Lamp, domain: light, area: Bedroom, device_class: null, aliases: []}
+  - {name: Headboard LEDs, domain: light, area: Bedroom, device_class: null, aliases: []}
+  - {name: Blackout Curtain, domain: cover, area: Bedroom, device_class: curtain, aliases: []}
+  - {name: Levoit Air Purifier, domain: fan, area: Bedroom, device_class: null, aliases: []}
+  - {name: Bedroom Roku TV, domain: media_player, area: Bedroom, device_class: tv, aliases: []}
+  - {name: Closet Light, domain: light, area: Closet, device_class: null, aliases: []}
+  - {name: Goblin Mode, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Deep Focus, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Feed the Fish, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Costco List, domain: todo, area: null, device_class: null, aliases: []}
+  - {name: Air Quality, domain: sensor, area: Studio, device_class: null, aliases: []}
+  - {name: Sink Leak Sensor, domain: binary_sensor, area: Kitchen, device_class: null, aliases: []}

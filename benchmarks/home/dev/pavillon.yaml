@@ -1,0 +1,58 @@
+# Model-written.
+language: fr
+floors:
+  - {name: Rez-de-chaussée}
+  - {name: Étage}
+  - {name: Extérieur}
+areas:
+  - {name: Salon, floor: Rez-de-chaussée}
+  - {name: Cuisine, floor: Rez-de-chaussée}
+  - {name: Entrée, floor: Rez-de-chaussée}
+  - {name: Bureau, floor: Rez-de-chaussée}
+  - {name: Garage, floor: Rez-de-chaussée}
+  - {name: Chambre des parents, floor: Étage}
+  - {name: Chambre de Léo, floor: Étage}
+  - {name: Salle de bain, floor: Étage}
+  - {name: Jardin, floor: Extérieur}
+  - {name: Terrasse, floor: Extérieur}
+entities:
+  - {name: Lampadaire, domain: light, area: Salon, device_class: null, aliases: []}
+  - {name: Lampe Pipistrello, domain: light, area: Salon, device_class: null, aliases: []}
+  - {name: Ruban Hue, domain: light, area: Salon, device_class: null, aliases: []}
+  - {name: Télé Philips, domain: media_player, area: Salon, device_class: tv, aliases: []}
+  - {name: Enceinte Devialet, domain: media_player, area: Salon, device_class: speaker, aliases: []}
+  - {name: Volet baie vitrée, domain: cover, area: Salon, device_class: shutter, aliases: []}
+  - {name: Volet côté rue, domain: cover, area: Salon, device_class: shutter, aliases: []}
+  - {name: Thermostat Netatmo, domain: climate, area: Salon, device_class: null, aliases: []}
+  - {name: Nestor, domain: vacuum, area: Salon, device_class: null, aliases: []}
+  - {name: Spots cuisine, domain: light, area: Cuisine, device_class: null, aliases: []}
+  - {name: Plan de travail, domain: light, area: Cuisine, device_class: null, aliases: []}
+  - {name: Cafetière Magimix, domain: switch, area: Cuisine, device_class: null, aliases: [machine à café]}
+  - {name: Google Nest, domain: media_player, area: Cuisine, device_class: speaker, aliases: []}
+  - {name: Volet cuisine, domain: cover, area: Cuisine, device_class: shutter, aliases: []}
+  - {name: Applique entrée, domain: light, area: Entrée, device_class: null, aliases: []}
+  - {name: Porte d'entrée, domain: lock, area: Entrée, device_class: null, aliases: []}
+  - {name: Lampe d'architecte, domain: light, area: Bureau, device_class: null, aliases: []}
+  - {name: Store bureau, domain: cover, area: Bureau, device_class: blind, aliases: []}
+  - {name: Ventilateur Rowenta, domain: fan, area: Bureau, device_class: null, aliases: []}
+  - {name: Prise imprimante, domain: switch, area: Bureau, device_class: null, aliases: []}
+  - {name: Porte de garage, domain: cover, area: Garage, device_class: garage, aliases: []}
+  - {name: Néon établi, domain: light, area: Garage, device_class: null, aliases: []}
+  - {name: Porte de service, domain: lock, area: Garage, device_class: null, aliases: []}
+  - {name: Chevet Camille, domain: light, area: Chambre des parents, device_class: null, aliases: []}
+  - {name: Chevet Julien, domain: light, area: Chambre des parents, device_class: null, aliases: []}
+  - {name: Rideaux chambre, domain: cover, area: Chambre des parents, device_class: curtain, aliases: []}
+  - {name: Ventilateur de plafond, domain: fan, area: Chambre des parents, device_class: null, aliases: []}
+  - {name: Petite Baleine, domain: light, area: Chambre de Léo, device_class: null, aliases: [veilleuse]}
+  - {name: Volet Léo, domain: cover, area: Chambre de Léo, device_class: shutter, aliases: []}
+  - {name: Miroir lumineux, domain: light, area: Salle de bain, device_class: null, aliases: []}
+  - {name: Sèche-serviettes, domain: switch, area: Salle de bain, device_class: null, aliases: []}
+  - {name: Portail Somfy, domain: cover, area: Jardin, device_class: gate, aliases: []}
+  - {name: Vanne potager, domain: valve, area: Jardin, device_class: null, aliases: []}
+  - {name: Pompe piscine, domain: switch, area: Jardin, device_class: null, aliases: []}
+  - {name: Guirlande guinguette, domain: light, area: Terrasse, device_class: null, aliases: []}
+  - {name: Soirée ciné, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Tout le monde au lit, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Liste de courses, domain: todo, area: null, device_class: null, aliases: []}
+  - {name: Température extérieure, domain: sensor, area: Jardin, device_class: null, aliases: []}
+  - {name: Boîte aux lettres, domain: binary_sensor, area: Jardin, device_class: null, aliases: []}

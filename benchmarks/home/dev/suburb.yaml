@@ -1,0 +1,53 @@
+# Model-written.
+language: en
+floors:
+  - {name: Downstairs}
+  - {name: Upstairs}
+areas:
+  - {name: Kitchen, floor: Downstairs}
+  - {name: Living Room, floor: Downstairs}
+  - {name: Dining Room, floor: Downstairs}
+  - {name: Entryway, floor: Downstairs}
+  - {name: Garage, floor: Downstairs}
+  - {name: Office, floor: Downstairs}
+  - {name: Master Bedroom, floor: Upstairs}
+  - {name: Nursery, floor: Upstairs}
+  - {name: Bathroom, floor: Upstairs}
+  - {name: Backyard, floor: null}
+entities:
+  - {name: Kitchen Ceiling Light, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Island Pendants, domain: light, area: Kitchen, device_class: null, aliases: []}
+  - {name: Mr Coffee, domain: switch, area: Kitchen, device_class: null, aliases: [coffee maker]}
+  - {name: Echo Show, domain: media_player, area: Kitchen, device_class: speaker, aliases: []}
+  - {name: Arc Floor Lamp, domain: light, area: Living Room, device_class: null, aliases: []}
+  - {name: Govee Strip, domain: light, area: Living Room, device_class: null, aliases: []}
+  - {name: Samsung Frame TV, domain: media_player, area: Living Room, device_class: tv, aliases: []}
+  - {name: Living Room Curtains, domain: cover, area: Living Room, device_class: curtain, aliases: []}
+  - {name: Ecobee, domain: climate, area: Living Room, device_class: null, aliases: []}
+  - {name: Roomba j7, domain: vacuum, area: Living Room, device_class: null, aliases: []}
+  - {name: Chandelier, domain: light, area: Dining Room, device_class: null, aliases: []}
+  - {name: Porch Light, domain: light, area: Entryway, device_class: null, aliases: []}
+  - {name: Front Door, domain: lock, area: Entryway, device_class: null, aliases: []}
+  - {name: Back Door, domain: lock, area: Kitchen, device_class: null, aliases: []}
+  - {name: Garage Door, domain: cover, area: Garage, device_class: garage, aliases: []}
+  - {name: Workbench Light, domain: light, area: Garage, device_class: null, aliases: []}
+  - {name: Desk Lamp, domain: light, area: Office, device_class: null, aliases: []}
+  - {name: Office Blinds, domain: cover, area: Office, device_class: blind, aliases: []}
+  - {name: Laser Printer Plug, domain: switch, area: Office, device_class: null, aliases: []}
+  - {name: Dana's Lamp, domain: light, area: Master Bedroom, device_class: null, aliases: []}
+  - {name: Marcus's Lamp, domain: light, area: Master Bedroom, device_class: null, aliases: []}
+  - {name: Bedroom Ceiling Fan, domain: fan, area: Master Bedroom, device_class: null, aliases: []}
+  - {name: Left Bedroom Blind, domain: cover, area: Master Bedroom, device_class: blind, aliases: []}
+  - {name: Right Bedroom Blind, domain: cover, area: Master Bedroom, device_class: blind, aliases: []}
+  - {name: Sonos One, domain: media_player, area: Master Bedroom, device_class: speaker, aliases: []}
+  - {name: Sleepy Turtle, domain: light, area: Nursery, device_class: null, aliases: [night light]}
+  - {name: Nursery Humidifier, domain: switch, area: Nursery, device_class: null, aliases: []}
+  - {name: Vanity Light, domain: light, area: Bathroom, device_class: null, aliases: []}
+  - {name: Exhaust Fan, domain: fan, area: Bathroom, device_class: null, aliases: []}
+  - {name: Patio String Lights, domain: light, area: Backyard, device_class: null, aliases: []}
+  - {name: Lawn Sprinklers, domain: valve, area: Backyard, device_class: null, aliases: []}
+  - {name: Movie Night, domain: scene, area: null, device_class: null, aliases: []}
+  - {name: Bedtime Routine, domain: script, area: null, device_class: null, aliases: []}
+  - {name: Grocery List, domain: todo, area: null, device_class: null, aliases: []}
+  - {name: Nursery Temperature, domain: sensor, area: Nursery, device_class: null, aliases: []}
+  - {name: Mailbox Sensor, domain: binary_sensor, area: Entryway, device_class: null, aliases: []}
