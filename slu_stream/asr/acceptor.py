@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 State = Hashable
 
-_FST_MAGIC, _SORTED_ACCEPTOR = 2125659606, 0x50010003
+_FST_MAGIC, _INPUT_SORTED = 2125659606, 0x10000003
+
+
+PIECE = "<piece>"
+"""What the decoder gives for each word of an alias but the last, which gives the name."""
+
+
+def written_as(word: str, written: str) -> str:
+    """An arc's word that sounds like one of the table, and comes out of the decoder as another."""
+    return f"{word}\t{written}"
 
 
 class Arc(NamedTuple):
@@ -29,18 +38,21 @@ class Acceptor:
 
     def files(self, ids: Mapping[str, int]) -> dict[str, bytes]:
         """The graph and its word table, by their names in a Vosk model."""
-        used = {arc.word: ids[arc.word] for arcs in self.arcs.values() for arc in arcs if arc.word}
-        table = "".join(f"{word} {number}\n" for word, number in {"<eps>": 0, **used}.items())
-        return {"graph/Gr.fst": self._fst(ids), "graph/words.txt": table.encode()}
+        labels, used, spare = {"": (0, 0)}, {"<eps>": 0}, max(ids.values()) + 1
+        for word in dict.fromkeys(arc.word for arcs in self.arcs.values() for arc in arcs if arc.word):
+            said, written = word.partition("\t")[0], word.rpartition("\t")[2]
+            labels[word] = ids[said], used.setdefault(written, ids.get(written, spare + len(used)))
+        table = "".join(f"{word} {number}\n" for word, number in used.items())
+        return {"graph/Gr.fst": self._fst(labels), "graph/words.txt": table.encode()}
 
-    def _fst(self, ids: Mapping[str, int]) -> bytes:
+    def _fst(self, labels: Mapping[str, tuple[int, int]]) -> bytes:
         targets = (arc.target for arcs in self.arcs.values() for arc in arcs)
         numbers = {state: number for number, state in enumerate(dict.fromkeys([*self.arcs, *targets]))}
-        header = (_FST_MAGIC, 6, b"vector", 8, b"standard", 2, 0, _SORTED_ACCEPTOR, 0, len(numbers), 0)
+        header = (_FST_MAGIC, 6, b"vector", 8, b"standard", 2, 0, _INPUT_SORTED, 0, len(numbers), 0)
         parts = [struct.pack("<ii6si8siiQqqq", *header)]
         for state in numbers:
-            arcs = [(ids[word] if word else 0, -math.log(p), numbers[to]) for word, p, to in self.arcs[state]]
+            arcs = [(*labels[word], -math.log(p), numbers[to]) for word, p, to in self.arcs[state]]
             final = -math.log(self.finals[state]) if state in self.finals else math.inf
             parts.append(struct.pack("<fq", final, len(arcs)))
-            parts += [struct.pack("<iifi", label, label, cost, to) for label, cost, to in sorted(arcs)]
+            parts += [struct.pack("<iifi", *arc) for arc in sorted(arcs)]
         return b"".join(parts)

@@ -12,7 +12,8 @@ import numpy as np
 import orjson
 import vosk
 
-from slu_stream.asr.acceptor import Acceptor
+from slu_stream.asr.acceptor import PIECE, Acceptor
+from slu_stream.asr.aliases import Aliases
 from slu_stream.asr.general import GeneralModel
 from slu_stream.asr.grammar import Grammar
 from slu_stream.asr.graph import domain_graph
@@ -60,7 +61,9 @@ class Engine:
         return cls(model)
 
     @classmethod
-    def for_domain(cls, model: Path, ngrams: Ngrams, slots: Mapping[str, Slot], lang: str) -> "Engine":
+    def for_domain(
+        cls, model: Path, ngrams: Ngrams, slots: Mapping[str, Slot], lang: str, aliases: Aliases | None = None
+    ) -> "Engine":
         """The model with a graph compiled from a domain, where it can take one."""
         if not takes_graph(model):
             return cls.stock(model)
@@ -68,8 +71,8 @@ class Engine:
         key = orjson.dumps([ngrams.to_dict(), declared, lang])
 
         def compiled() -> Graph:
-            general = GeneralModel.read(model)
-            return domain_graph(ngrams, slots, lang, general).files(general.ids)
+            found = aliases or Aliases(model)
+            return domain_graph(ngrams, slots, lang, found.general, found).files(found.general.ids)
 
         return cls(model, key, compiled)
 
@@ -153,17 +156,15 @@ class Decoder:
         return self.result(n_best, drain=True)
 
     def _words(self, entry: dict[str, Any]) -> tuple[Word, ...]:
-        origin = self.origin
-        return tuple(
-            Word(
-                item["word"],
-                max(round(origin + item["start"], 2), 0.0),
-                round(origin + item["end"], 2),
-                item.get("conf"),
-            )
-            for item in entry.get("result", ())
-            if not is_noise(item["word"])
-        )
+        words: list[Word] = []
+        first = None  # of an alias's words, which come out as one
+        for item in entry.get("result", ()):
+            first = first or item
+            if item["word"] != PIECE:
+                start, end = (round(self.origin + time, 2) for time in (first["start"], item["end"]))
+                words.append(Word(item["word"], max(start, 0.0), end, item.get("conf")))
+                first = None
+        return tuple(word for word in words if not is_noise(word.word))
 
 
 def _path_for_vosk(folder: Path) -> str:

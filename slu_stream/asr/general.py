@@ -63,6 +63,9 @@ class GeneralModel:
     def chance(self, word: str) -> float:
         return float(self.unigram[self.ids.get(word, 0)])
 
+    def commonest(self, count: int) -> list[str]:
+        return [self._words[number] for number in _largest(self.unigram, count).tolist()]
+
     def before(self, word: str) -> dict[str, float]:
         """The words that it follows, each with its chance after that word."""
         before, after, chances = self.bigrams

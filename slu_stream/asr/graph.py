@@ -9,6 +9,7 @@ from random import Random
 
 from slu_stream import values
 from slu_stream.asr.acceptor import Acceptor, State
+from slu_stream.asr.aliases import Aliases
 from slu_stream.asr.decoys import ANY, Choices, Decoys, Phrases
 from slu_stream.asr.general import REQUESTS, Chances, GeneralModel
 from slu_stream.asr.ngrams import END, MIN_BACKOFF, START, History, Ngrams, advance, class_symbol, is_class
@@ -46,9 +47,17 @@ def class_phrases(slot: Slot, seen: Mapping[str, float], lang: str) -> dict[str,
     return phrases
 
 
-def domain_graph(ngrams: Ngrams, slots: Mapping[str, Slot], lang: str, general: GeneralModel) -> Acceptor:
-    """Its words are those of the recogniser's table. What that cannot spell is left out."""
-    spelling, decoys = Spelling(general.ids, lang), Decoys(general, WordVectors(lang))
+def domain_graph(
+    ngrams: Ngrams,
+    slots: Mapping[str, Slot],
+    lang: str,
+    general: GeneralModel,
+    aliases: Aliases | None = None,
+) -> Acceptor:
+    """Its words are those of the recogniser's table. What neither that nor an alias can say is left out."""
+    spelling, decoys = Spelling(general.ids, lang, aliases), Decoys(general, WordVectors(lang))
+    own = [symbol for symbol in ngrams.followers[()] if symbol != END and not is_class(symbol)]
+    spelling.aliased = spelling.aliases([*own, *" ".join(chain(*ngrams.phrases.values())).split()], slots)
     graph = Acceptor((START,))
     for history, after in ngrams.followers.items():
         for symbol in after if history else ngrams.unigram:

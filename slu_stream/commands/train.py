@@ -57,12 +57,13 @@ def _report_unsayable(corpus: Corpus, lang: str, asr_model: Path | None) -> None
     if (model := local_model(lang, asr_model)) is None:
         say("no Vosk model is here yet, so the words were not checked; `doctor --download` fetches one")
         return
-    from slu_stream.asr.general import GeneralModel
+    from slu_stream.asr.aliases import Aliases
     from slu_stream.asr.spelling import Spelling
     from slu_stream.languages import tokenise
 
     words = {token for example in corpus.train for token in tokenise(example.text, lang)}
-    if notice := Spelling(GeneralModel.read(model).ids, lang).notice(words, corpus.slots):
+    aliases = Aliases(model)
+    if notice := Spelling(aliases.general.ids, lang, aliases).notice(sorted(words), corpus.slots):
         say(notice)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,7 +11,7 @@ from slu_stream.asr.grammar import Grammar
 from slu_stream.asr.nbest import Candidate, middle, shares, with_confidences
 from slu_stream.frames import Frame, Heard, Word
 from slu_stream.languages import tokenise
-from slu_stream.slots import LONG_LIST, Context
+from slu_stream.slots import LONG_LIST, Context, Slot
 from slu_stream.streaming.hypotheses import distinct
 from slu_stream.streaming.open_slots import Patch, patched
 from slu_stream.streaming.recognisers import Recognisers
@@ -26,11 +26,19 @@ _FAVOUR, _RARE = 100.0, 1e-6  # a list makes a word this much likelier at most, 
 _WORDING = 0.01  # the chance of one of the domain's own words
 _QUERIES, _NEAREST, _STRANGER = 4, 250, 3e-6  # and the chance of each unlisted name
 _TEMPERATURE = 1.5  # the dictionary has many names wrong, or not at all
+_ALIASES = 4  # for a name in a short list
 BARE = 3  # words that may all be one name
 _HOPELESS = 0.01  # a share
 
 Phrase = tuple[str, ...]
-_SAYABLE: WeakKeyDictionary[Listing, dict[Phrase, None]] = WeakKeyDictionary()
+
+
+class _Sayable(NamedTuple):
+    phrases: dict[Phrase, Phrase]  # the recogniser's words, to those that they stand for
+    rivals: list[str]  # of the names that have aliases
+
+
+_SAYABLE: WeakKeyDictionary[Listing, _Sayable] = WeakKeyDictionary()
 
 
 class _Weighed(NamedTuple):
@@ -57,13 +65,15 @@ class NameDecoder:
     ) -> Frame:
         """`earlier` are more entries whose words a listed name has to beat."""
         listings = [each for name in slots for each in self._understanding.listings(name, rescorer.context)]
-        phrases = {phrase: None for listing in listings for phrase in self._sayable(listing)}
+        sayable = [self._sayable(listing) for listing in listings]
+        phrases = {said: meant for each in sayable for said, meant in each.phrases.items()}
         if not (phrases and frame.words):
             return frame
         engine, own = self._recognisers.prompt_engine(), self._recognisers.ngrams.followers[()]
         entries = (*frame.n_best, *earlier)
         heard = dict.fromkeys(word.word for entry in entries for word in entry.words)
         strangers = self._strangers(entries) if rescorer.context.expect in slots else {}
+        strangers |= {word: None for each in sayable for word in each.rivals}
         others = [
             engine.words_for([word]) for word in heard | strangers for _ in range(1 + 10 * (word in own))
         ]
@@ -103,44 +113,55 @@ class NameDecoder:
         queries = list(dict.fromkeys(filter(None, heard)))[:_QUERIES]
         return {word: None for query in queries for word in lexicon.near(query, _NEAREST)}
 
-    def _sayable(self, listing: Listing) -> dict[Phrase, None]:
+    def _sayable(self, listing: Listing) -> _Sayable:
         if listing not in _SAYABLE:
-            engine = self._recognisers.prompt_engine()
-            whole = (
-                words
-                for tokens in listing.phrases
-                if engine.can_say(tokens) and (words := engine.words_for(tokens))
-            )
-            _SAYABLE[listing] = dict.fromkeys(map(tuple, whole))
+            engine, is_long = self._recognisers.prompt_engine(), len(listing) > LONG_LIST
+            lacking = [tokens for tokens in listing.phrases if not engine.can_say(tokens)]
+            slots = {"": Slot(values=tuple(listing.values))}
+            aliases = self._recognisers.spelling().aliases((), slots) if lacking else {}
+            phrases: dict[Phrase, Phrase] = {}
+            for tokens in lacking:
+                ways = [list(aliases[token].ways) if token in aliases else [(token,)] for token in tokens]
+                for rank in range(1 if is_long else _ALIASES):
+                    said = [word for each in ways for word in each[rank % len(each)]]
+                    if engine.can_say(said):
+                        phrases.setdefault(tuple(engine.words_for(said)), tuple(tokens))
+            whole = (tuple(engine.words_for(tokens)) for tokens in listing.phrases if engine.can_say(tokens))
+            rivals = [] if is_long else [word for alias in aliases.values() for word in alias.rivals]
+            _SAYABLE[listing] = _Sayable(phrases | {words: words for words in whole if words}, rivals)
         return _SAYABLE[listing]
 
     def _weighed(
         self,
         candidate: Candidate,
         grammar: Grammar,
-        phrases: Collection[Phrase],
+        phrases: Mapping[Phrase, Phrase],
         size: int,
         strangers: Collection[str],
     ) -> _Weighed:
         lexicon, own = self._recognisers.lexicon(), self._recognisers.ngrams.followers[()]
         words = candidate.said
+        written: list[Word] = []
         names: list[Word] = []
         prior, at = 0.0, 0
         while at < len(words):
             end = next((end for end in range(len(words), at, -1) if words[at:end] in phrases), None)
-            said = words[at : end or at + 1]
+            said, part = words[at : end or at + 1], candidate.words[at : end or at + 1]
             chance = math.prod(_WORDING if word in own else lexicon.chance(word) for word in said)
             if end:
-                chance += min(
-                    1 / size, math.prod(_FAVOUR * max(lexicon.chance(word), _RARE) for word in said)
-                )
+                meant = phrases[said]
+                listed = min(1 / size, math.prod(_FAVOUR * max(lexicon.chance(w), _RARE) for w in meant))
+                if meant != said and listed > chance:
+                    part = (replace(part[0], word=" ".join(meant), end=part[-1].end),)
+                chance += listed
             if len(said) == 1 and said[0] in strangers:
                 chance += _STRANGER
             if end or said[0] in strangers:
-                names += candidate.words[at : at + len(said)]
+                names += part
+            written += part
             prior, at = prior + math.log(chance), at + len(said)
         score = (candidate.score - grammar.score(words) + PRIOR_WEIGHT * prior) / _TEMPERATURE
-        return _Weighed(candidate._replace(score=score), names)
+        return _Weighed(Candidate(tuple(written), score), names)
 
     def _sounding_like(self, words: tuple[Word, ...], listings: Sequence[Listing]) -> list[tuple[Word, ...]]:
         """The words, and the listed names of that sound which the recogniser has no way to write."""

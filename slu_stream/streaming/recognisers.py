@@ -1,14 +1,16 @@
 """A bundle's Vosk engines, shared by all its listeners, which reach Vosk through nothing else."""
 
+import logging
 import threading
 from collections.abc import Mapping
 from pathlib import Path
 
+from slu_stream.asr.aliases import Aliases
 from slu_stream.asr.engine import Engine
-from slu_stream.asr.general import GeneralModel
 from slu_stream.asr.lexicon import Lexicon
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.asr.overlay import takes_graph
+from slu_stream.asr.spelling import Spelling
 from slu_stream.asr.store import find_model
 from slu_stream.bundle import NGRAMS, Bundle
 from slu_stream.slots import Slot
@@ -25,6 +27,8 @@ class Recognisers:
         self._general: Engine | None = None
         self._prompt_engine: Engine | None = None
         self._lexicon: Lexicon | None = None
+        self._spelling: Spelling | None = None
+        self._aliases, self._slots = Aliases(self._folder), bundle.manifest.slots
         self._prompts: dict[str, Prompt] = {}
         self.ngrams = Ngrams(**bundle.json(NGRAMS))
         wanted = bundle.manifest.graph if graph is None else graph
@@ -33,10 +37,15 @@ class Recognisers:
         self.fit(slots)
 
     def fit(self, slots: Mapping[str, Slot]) -> None:
-        """Load the graph for these slots' values."""
+        """Load the graph for these slots' values. Added ones that cannot be said are logged."""
+        added = {
+            name: Slot(values=slot.values[len(self._slots[name].values) :]) for name, slot in slots.items()
+        }
+        if any(slot.values for slot in added.values()) and (notice := self.spelling().notice((), added)):
+            logging.getLogger("slu_stream").warning(notice)
         self._slots, self._prompts = slots, {}
         if self.has_domain_graph:
-            self.engine = Engine.for_domain(self._folder, self.ngrams, slots, self._language)
+            self.engine = Engine.for_domain(self._folder, self.ngrams, slots, self._language, self._aliases)
         else:
             self.engine = self.general()
 
@@ -58,8 +67,15 @@ class Recognisers:
 
     def lexicon(self) -> Lexicon:
         with self._lock:
-            self._lexicon = self._lexicon or Lexicon(GeneralModel.read(self._folder))
+            self._lexicon = self._lexicon or Lexicon(self._aliases.general)
             return self._lexicon
+
+    def spelling(self) -> Spelling:
+        with self._lock:
+            self._spelling = self._spelling or Spelling(
+                self._aliases.general.ids, self._language, self._aliases
+            )
+            return self._spelling
 
     def general(self) -> Engine:
         """The engine with Vosk's own graph, loaded on first use."""

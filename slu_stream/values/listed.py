@@ -36,10 +36,10 @@ class Listing:
     """
 
     def __init__(self, values: Sequence[ListedValue], lang: str) -> None:
-        self._values, self._language = values, language(lang)
+        self.values, self._language = values, language(lang)
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self.values)
 
     @property
     def phrases(self) -> list[list[str]]:
@@ -107,8 +107,8 @@ class Listing:
     @cached_property
     def _phrases(self) -> list[tuple[list[str], str]]:
         """Each way to say each value; the values' own names come first."""
-        texts = [(item.value, item.value) for item in self._values]
-        texts += [(alias, item.value) for item in self._values for alias in item.say]
+        texts = [(item.value, item.value) for item in self.values]
+        texts += [(alias, item.value) for item in self.values for alias in item.say]
         return [(tokens, value) for text, value in texts for tokens in self._ways(text) if tokens]
 
     def _ways(self, text: str) -> Iterable[list[str]]:
@@ -130,7 +130,7 @@ class Listing:
 
     @cached_property
     def _by_letters(self) -> dict[str, str]:
-        return {letters_of(item.value): item.value for item in reversed(self._values)}
+        return {letters_of(item.value): item.value for item in reversed(self.values)}
 
     @cached_property
     def _by_singular(self) -> _Index:
