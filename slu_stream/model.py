@@ -9,7 +9,8 @@ from pathlib import Path
 from types import EllipsisType
 from typing import TYPE_CHECKING
 
-from slu_stream.bundle import Bundle
+from slu_stream.asr.ngrams import Ngrams
+from slu_stream.bundle import NGRAMS, Bundle
 from slu_stream.frames import Frame, Hypothesis
 from slu_stream.slots import Context, Slot
 from slu_stream.streaming.endpoint import Pauses
@@ -109,7 +110,8 @@ class Model:
 
         with self._lock:
             if self._recognisers is None:
-                self._recognisers = Recognisers(self._bundle, self.slots, self._asr_model, self._graph)
+                manifest, ngrams = self._bundle.manifest, Ngrams(**self._bundle.json(NGRAMS))
+                self._recognisers = Recognisers(manifest, ngrams, self.slots, self._asr_model, self._graph)
             return self._recognisers
 
     def listen(

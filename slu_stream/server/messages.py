@@ -75,6 +75,7 @@ class TranscribeRequest(Struct):
 class RecognizeRequest(Struct):
     text: str
     context: dict[str, Any] | None = None
+    language: str | None = None
 
 
 def read(name: str, given: Any, shape: type[T]) -> T:

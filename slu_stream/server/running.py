@@ -4,14 +4,21 @@ import asyncio
 import logging
 import os
 import signal
-from contextlib import AsyncExitStack
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from functools import partial
 
 from slu_stream.errors import SluError
 from slu_stream.model import Model
 from slu_stream.server import websocket, wyoming
 from slu_stream.server.access import is_public
+from slu_stream.server.bundle_service import BundleService
 from slu_stream.server.capacity import Capacity
+from slu_stream.server.service import Service
 from slu_stream.server.settings import Settings
+
+Announce = Callable[[str, int], AbstractAsyncContextManager[None]]
+"""Tells the network of a host and a port, during its block."""
 
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
@@ -31,31 +38,40 @@ def serve(model: Model, settings: Settings) -> None:
     check(settings)
     model.check(settings.context)
     model.prepare()
-    asyncio.run(_serve(model, settings))
+    asyncio.run(_serve(BundleService(model, settings), settings, model=model))
 
 
-async def _serve(model: Model, settings: Settings) -> None:
+def serve_wyoming(service: Service, settings: Settings, announce: Announce) -> None:
+    """The same for a service of Wyoming alone, which is announced if other machines can reach it."""
+    asyncio.run(_serve(service, settings, announce=announce))
+
+
+async def _serve(
+    service: Service, settings: Settings, model: Model | None = None, announce: Announce | None = None
+) -> None:
     capacity = Capacity(settings)
     stop = _on_signal()
     async with AsyncExitStack() as servers:
         servers.callback(capacity.workers.close)
         addresses: list[str] = []
         for scheme, port, start in (
-            ("ws", settings.port, websocket.start),
-            ("tcp", settings.wyoming_port, wyoming.start),
+            ("ws", settings.port, model and partial(websocket.start, model)),
+            ("tcp", settings.wyoming_port, partial(wyoming.start, service)),
         ):
-            if port is not None:
+            if start and port is not None:
                 try:
-                    server = await start(model, capacity)
+                    server = await start(capacity)
                 except OSError as error:
                     cause = os.strerror(error.errno) if error.errno else error
                     raise SluError(f"cannot listen on {settings.host} port {port}: {cause}") from None
                 servers.callback(server.close)
-                for host, bound, *_ in (each.getsockname() for each in server.sockets):
-                    addresses.append(f"{scheme}://{f'[{host}]' if ':' in host else host}:{bound}")
+                bound = [each.getsockname()[:2] for each in server.sockets]
+                addresses += [f"{scheme}://{f'[{host}]' if ':' in host else host}:{at}" for host, at in bound]
         if settings.wyoming_port is not None and is_public(settings.host):
             log.warning("Wyoming has no authentication: keep its port to a network that you trust")
-        log.info(f"serving {model.name} on {' and '.join(addresses)}, for up to {capacity.max_calls} calls")
+            if announce:
+                await servers.enter_async_context(announce(*min(bound)))
+        log.info(f"serving {service.name} on {' and '.join(addresses)}, for up to {capacity.max_calls} calls")
         await stop.wait()
         capacity.stop()
         log.info("stopping once the open turns are finished")

@@ -1,15 +1,15 @@
 """One Wyoming audio stream, from `audio-start` to `audio-stop`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from wyoming.asr import Transcript
+
 from slu_stream.audio.mixing import Mixer
-from slu_stream.batch import merged
 from slu_stream.errors import SluError
 from slu_stream.frames import Event, Frame
-from slu_stream.model import Model
-from slu_stream.server.messages import AudioFormat, ContextFields, TranscribeRequest, read
-from slu_stream.server.settings import MAX_PHRASE_LENGTH, MAX_PHRASES, MAX_UTTERANCE, Settings
+from slu_stream.server.messages import AudioFormat, read
+from slu_stream.server.settings import MAX_UTTERANCE
 from slu_stream.streaming.amending import settled
 from slu_stream.streaming.listener import CUT_OFF, Listener
 
@@ -17,20 +17,15 @@ _SUBTYPES = {1: "PCM_U8", 2: "PCM_16", 3: "PCM_24", 4: "PCM_32"}  # by width
 
 
 class Transcription:
-    """Wyoming's client decides where the utterance ends, so all the turns in it become one frame."""
+    """Wyoming's client decides where the utterance ends, so `join` makes one frame of all the turns in it."""
 
-    def __init__(self, model: Model, settings: Settings, fields: Mapping[str, Any]) -> None:
-        request = read("transcribe", fields, TranscribeRequest)
-        language = request.language or model.language
-        if language.lower().replace("_", "-").partition("-")[0] != model.language:
-            raise SluError(f"this server's language is {model.language}, not {language[:20]!r}")
-        self._model, self._pauses = model, settings.pauses
-        self.client_context = request.context or {}
-        self._context = read("context", request.context, ContextFields).over(settings.context)
-        model.check(self._context)
-        # These are only hints, so what is over the limits is left out.
-        hints = [*(request.transcript_names or ()), *(request.transcript_terms or ())]
-        self._phrases = [hint for hint in hints if len(hint) <= MAX_PHRASE_LENGTH][:MAX_PHRASES]
+    def __init__(
+        self,
+        listen: Callable[[int], Listener],
+        join: Callable[[list[Frame]], Frame],
+        write: Callable[[Frame], Transcript],
+    ) -> None:
+        self._listen, self._join, self._write = listen, join, write
         self._mixer = Mixer()
         self._listener: Listener | None = None
         self._events: list[Event] = []
@@ -51,13 +46,11 @@ class Transcription:
         return samples.tobytes()
 
     def feed(self, pcm: bytes) -> None:
-        self._listener = self._listener or self._model.listen(
-            self.rate, context=self._context, pauses=self._pauses, partials=False, phrases=self._phrases
-        )
+        self._listener = self._listener or self._listen(self.rate)
         self._events += self._listener.feed(pcm)
 
-    def finish(self, cut_off: bool = False) -> Frame:
+    def finish(self, cut_off: bool = False) -> Transcript:
         """With `cut_off`, the client has not ended the utterance, so even a pause proves nothing."""
         events = self._events + self._listener.flush() if self._listener else []
-        frame = merged(self._model, list(settled(events)), "1", self._context)
-        return frame.doubted(CUT_OFF) if cut_off and CUT_OFF not in frame.doubts else frame
+        frame = self._join(list(settled(events)))
+        return self._write(frame.doubted(CUT_OFF) if cut_off and CUT_OFF not in frame.doubts else frame)

@@ -11,26 +11,25 @@ from wyoming.asr import Transcribe, Transcript
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
 from wyoming.error import Error
 from wyoming.event import Event, Eventable, async_read_event, async_write_event
-from wyoming.intent import Entity, Intent, NotRecognized, Recognize
+from wyoming.intent import Recognize
 from wyoming.ping import Ping, Pong
 
 from slu_stream.errors import SluError
-from slu_stream.frames import Frame
-from slu_stream.model import Model
 from slu_stream.server.capacity import LAST_WAIT, CallShare, Capacity
-from slu_stream.server.messages import ContextFields, RecognizeRequest, explain, read
+from slu_stream.server.messages import RecognizeRequest, TranscribeRequest, explain, read
+from slu_stream.server.service import Service, base_language
 from slu_stream.server.settings import MAX_MESSAGE
 from slu_stream.server.transcription import Transcription
 
 
-async def start(model: Model, capacity: Capacity) -> asyncio.Server:
+async def start(service: Service, capacity: Capacity) -> asyncio.Server:
     async def handle(reader: StreamReader, writer: StreamWriter) -> None:
         with suppress(OSError):  # the client has gone, or takes nothing
             if (status := capacity.status()) != "ok":
                 await _close(reader, writer, Error(f"the server is {status}", status))
             else:
                 with capacity.admit() as share:
-                    error = await _Conversation(model, share, reader, writer).run()
+                    error = await _Conversation(service, share, reader, writer).run()
                     await _close(reader, writer, error)
         writer.transport.abort()
 
@@ -38,14 +37,16 @@ async def start(model: Model, capacity: Capacity) -> asyncio.Server:
     return await asyncio.start_server(handle, settings.host, settings.wyoming_port, limit=MAX_MESSAGE)
 
 
-def _describe(model: Model) -> info.Info:
+def _describe(service: Service) -> info.Info:
     maker = info.Attribution("slu-stream", "")
     about: dict[str, Any] = {"attribution": maker, "installed": True, "version": None}
     program = {"name": "slu-stream", "description": "slu-stream", **about}
-    bundle = {"name": model.name, "description": model.name, "languages": [model.language], **about}
+    model = {"name": service.name, "description": service.name, **about}
     return info.Info(
-        asr=[info.AsrProgram(models=[info.AsrModel(**bundle)], **program)],
-        intent=[info.IntentProgram(models=[info.IntentModel(**bundle)], **program)],
+        asr=[info.AsrProgram(models=[info.AsrModel(languages=[service.language], **model)], **program)],
+        intent=[
+            info.IntentProgram(models=[info.IntentModel(languages=[*service.languages], **model)], **program)
+        ],
     )
 
 
@@ -83,21 +84,23 @@ class _BoundedReader:
 
 
 class _Conversation:
-    def __init__(self, model: Model, share: CallShare, reader: StreamReader, writer: StreamWriter) -> None:
-        self._model, self._settings = model, share.settings
+    def __init__(
+        self, service: Service, share: CallShare, reader: StreamReader, writer: StreamWriter
+    ) -> None:
+        self._service, self._settings = service, share.settings
         self._share, self._reader, self._writer = share, _BoundedReader(reader), writer
         self._transcription: Transcription | None = None
-        self._heard: dict[str, Any] = {}  # the last transcript's frame
+        self._heard: dict[str, Any] = {}  # the last transcript's context
 
     async def run(self) -> Error | None:
         """An utterance that the client has not ended still gets its transcript, before any error."""
         error = await self._converse()
         if transcription := self._transcription:
             with suppress(Exception):  # after a fault of ours, the listener may fail again
-                frame = await self._share.work(partial(transcription.finish, cut_off=True))
-                if frame.words or not error:
+                transcript = await self._share.work(partial(transcription.finish, cut_off=True))
+                if transcript.text or not error:
                     async with asyncio.timeout(LAST_WAIT):
-                        await self._send_transcript(transcription, frame)
+                        await self._send_transcript(transcript)
         return error
 
     async def _converse(self) -> Error | None:
@@ -129,39 +132,28 @@ class _Conversation:
                 await self._begin({})
         elif AudioStop.is_type(event.type):
             transcription = self._transcription or await self._begin({})
-            await self._send_transcript(transcription, await self._share.work(transcription.finish))
-        elif Recognize.is_type(event.type):
-            await self._send(await self._share.work(partial(self._recognize, event.data)))
+            await self._send_transcript(await self._share.work(transcription.finish))
+        elif Recognize.is_type(event.type) or Transcript.is_type(event.type):
+            request = read(event.type, event.data, RecognizeRequest)
+            heard = self._heard if Recognize.is_type(event.type) else None
+            for reply in await self._share.work(partial(self._service.answer, request, heard)):
+                await self._send(reply)
         elif info.Describe.is_type(event.type):
-            await self._send(_describe(self._model))
+            await self._send(_describe(self._service))
         elif Ping.is_type(event.type):
             await self._send(Pong(event.data.get("text")))
 
-    async def _begin(self, request: dict[str, Any]) -> Transcription:
-        begin = partial(Transcription, self._model, self._settings, request)
-        self._transcription = await self._share.work(begin)
+    async def _begin(self, fields: dict[str, Any]) -> Transcription:
+        request = read("transcribe", fields, TranscribeRequest)
+        language = request.language or self._service.language
+        if base_language(language) != self._service.language:
+            raise SluError(f"this server's language is {self._service.language}, not {language[:20]!r}")
+        self._transcription = await self._share.work(partial(self._service.transcription, request))
         return self._transcription
 
-    async def _send_transcript(self, transcription: Transcription, frame: Frame) -> None:
-        self._transcription, self._heard = None, frame.to_dict()
-        context = {**transcription.client_context, "frame": self._heard}
-        await self._send(Transcript(frame.text, context=context, language=self._model.language))
-
-    def _recognize(self, data: dict[str, Any]) -> Eventable:
-        """Only an `ok` frame is an intent, since the client will act on it without asking."""
-        request = read("recognize", data, RecognizeRequest)
-        text, fields = request.text, request.context or {}
-        frame = self._model.understand(
-            text, read("context", fields, ContextFields).over(self._settings.context)
-        )
-        heard = read("frame", fields.get("frame"), dict) or self._heard
-        if heard.get("text") == text and heard.get("status") != "ok":  # the doubt lay in the sound
-            return NotRecognized(context={**fields, "frame": heard})
-        context = {**fields, "frame": frame.to_dict()}
-        if frame.status != "ok" or frame.cancelled:
-            return NotRecognized(context=context)
-        entities = [Entity(concept.name, concept.value) for concept in frame.concepts + frame.joined]
-        return Intent(frame.intent.name if frame.intent else self._model.name, entities, context=context)
+    async def _send_transcript(self, transcript: Transcript) -> None:
+        self._transcription, self._heard = None, transcript.context or {}
+        await self._send(transcript)
 
     async def _send(self, reply: Eventable) -> None:
         await self._share.wait(async_write_event(reply.event(), self._writer))

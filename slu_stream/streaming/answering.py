@@ -14,9 +14,9 @@ from slu_stream.streaming.prompts import Prompt
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
+from slu_stream.streaming.understander import Understander
 from slu_stream.streaming.weighing import Weigher
 from slu_stream.understanding.choosing import sense
-from slu_stream.understanding.pipeline import Understanding
 from slu_stream.understanding.status import stricter
 
 ANSWER_N_BEST, _OTHER_N_BEST = 50, 8
@@ -30,7 +30,7 @@ class Hearing(NamedTuple):
 
 
 class Answering:
-    def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
+    def __init__(self, understanding: Understander, recognisers: Recognisers, tape: Tape) -> None:
         self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
 
     def weighed(self, prompt: Prompt, context: Context, candidates: list[Candidate]) -> list[Candidate]:

@@ -29,7 +29,7 @@ from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
 from slu_stream.streaming.turn import Final, State, Turn
-from slu_stream.understanding.pipeline import Understanding
+from slu_stream.streaming.understander import Understander
 
 BLOCK = 480  # samples: one of the decoder's frames
 _POLL = 4  # blocks between looks at the partial result, while speech goes on
@@ -48,7 +48,7 @@ class Listener:
 
     def __init__(
         self,
-        understanding: Understanding,
+        understanding: Understander,
         recognisers: Recognisers,
         sample_rate: float,
         *,

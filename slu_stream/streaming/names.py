@@ -17,8 +17,8 @@ from slu_stream.streaming.open_slots import Patch, patched
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
+from slu_stream.streaming.understander import Understander
 from slu_stream.streaming.weighing import PRIOR_WEIGHT
-from slu_stream.understanding.pipeline import Understanding
 from slu_stream.values import Listing
 
 _N_BEST, _PATCHES, _ENTRIES = 30, 6, 20
@@ -47,7 +47,7 @@ class _Weighed(NamedTuple):
 
 
 class NameDecoder:
-    def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
+    def __init__(self, understanding: Understander, recognisers: Recognisers, tape: Tape) -> None:
         self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
 
     def slots(self, frame: Frame, context: Context) -> list[str]:

@@ -11,7 +11,7 @@ from slu_stream.slots import Context
 from slu_stream.streaming.recognisers import Recognisers
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
-from slu_stream.understanding.pipeline import Understanding
+from slu_stream.streaming.understander import Understander
 
 _SURE = 0.9
 _USUAL = 0.05  # of the count of an intent's commonest slot
@@ -44,7 +44,7 @@ def patched(entry: Heard, patches: Sequence[Patch]) -> Heard:
 
 
 class OpenSlotDecoder:
-    def __init__(self, understanding: Understanding, recognisers: Recognisers, tape: Tape) -> None:
+    def __init__(self, understanding: Understander, recognisers: Recognisers, tape: Tape) -> None:
         self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
         self._decoder: Decoder | None = None
 

@@ -12,26 +12,31 @@ from slu_stream.asr.ngrams import Ngrams
 from slu_stream.asr.overlay import takes_graph
 from slu_stream.asr.spelling import Spelling
 from slu_stream.asr.store import find_model
-from slu_stream.bundle import NGRAMS, Bundle
+from slu_stream.bundle import Manifest
 from slu_stream.slots import Slot
 from slu_stream.streaming.prompts import Prompt
 
 
 class Recognisers:
     def __init__(
-        self, bundle: Bundle, slots: Mapping[str, Slot], asr_model: Path | None, graph: bool | None
+        self,
+        manifest: Manifest,
+        ngrams: Ngrams,
+        slots: Mapping[str, Slot],
+        asr_model: Path | None,
+        graph: bool | None,
     ) -> None:
-        self._language = bundle.manifest.language
+        self._language = manifest.language
         self._folder = find_model(self._language, asr_model)
         self._lock = threading.Lock()
         self._general: Engine | None = None
         self._prompt_engine: Engine | None = None
         self._lexicon: Lexicon | None = None
         self._spelling: Spelling | None = None
-        self._aliases, self._slots = Aliases(self._folder), bundle.manifest.slots
+        self._aliases, self._slots = Aliases(self._folder), manifest.slots
         self._prompts: dict[str, Prompt] = {}
-        self.ngrams = Ngrams(**bundle.json(NGRAMS))
-        wanted = bundle.manifest.graph if graph is None else graph
+        self.ngrams = ngrams
+        wanted = manifest.graph if graph is None else graph
         self.has_domain_graph = wanted and takes_graph(self._folder)
         self.has_prompts = graph is not False and takes_graph(self._folder)
         self.fit(slots)

@@ -8,7 +8,7 @@ from slu_stream.asr.nbest import Candidate, shares
 from slu_stream.frames import Frame, Heard, Hypothesis, Word
 from slu_stream.slots import Context
 from slu_stream.streaming.hypotheses import distinct, favouring
-from slu_stream.understanding.pipeline import Understanding
+from slu_stream.streaming.understander import Understander
 
 _MOST_ENTRIES = 20
 _MOST_FAVOURED = 1000  # values of one slot: in a longer list, most words are in some value
@@ -23,7 +23,7 @@ _MAJORITIES = ((_SIGNS_OF_MISHEARING | _MAY_BE_MISHEARD, 0.5), (_SIGNS_OF_MISHEA
 class Rescorer:
     """Understands words as those of one turn, in one context."""
 
-    understanding: Understanding
+    understanding: Understander
     context: Context
     id: str = "1"
     source: str | None = None

@@ -155,3 +155,23 @@ def test_a_full_server_refuses_and_sigterm_finishes_the_stream(serving, one_turn
         assert read_event(file).data["text"] == BOSTON
         assert read_event(file) is None
         assert "boston" not in server.output()
+
+
+def test_a_transcript_is_answered_as_home_assistant_sends_it(server):
+    asked = Transcript("flights from dallas to boston", {"conversation_id": "7"}, "en")
+    intent, refusal = exchange(server, [asked, Transcript("feed my cat")], 2)
+    assert (intent.data["name"], intent.data["context"]["conversation_id"]) == ("atis_flight", "7")
+    assert refusal.type == "not-recognized"
+
+
+def test_doubted_speech_is_not_acted_on_from_another_connection(server, speech):
+    text = "show me flights from denver to dallas"
+    whole = audio(speech(0.3, text).tobytes())
+    cut_off = [*whole[:-1], AudioChunk(8000, 2, 1, b"aa")]
+
+    def answers(*hearings):
+        assert all(exchange(server, events)[0].data["text"] == text for events in hearings)
+        return [exchange(server, [Transcript(text)])[0].type for _ in hearings]
+
+    assert answers(cut_off, whole) == ["not-recognized"] * 2  # either may be the doubted one
+    assert answers(whole) == ["intent"]
