@@ -29,8 +29,9 @@ from slu_stream.training.preparation import TrainingJob
 VOICES = {"dev": ("slt", "kal16"), "test": ("rms", "awb")}
 SENTENCES = ("turn on the {}", "switch the {} off", "start the {}", "please turn off the {}")
 UNLISTED = """sauna toaster blender freezer boiler doorbell camera scanner shredder mixer grill piano guitar
-amplifier subwoofer router modem laptop tablet charger vacuum mower scooter elevator aquarium fountain jacuzzi
-shower faucet microwave stereo console speaker candle lantern beacon siren compressor generator treadmill""".split()
+amplifier subwoofer router modem laptop tablet charger vacuum mower scooter elevator aquarium fountain
+jacuzzi shower faucet microwave stereo console speaker candle lantern beacon siren
+compressor generator treadmill""".split()
 _COMMON = 20_000  # words
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import permutations
 from pathlib import Path
@@ -24,7 +24,8 @@ _COMPOUND, _SPELLED = 0.85, 0.5  # weights
 _PIECE, _SHARED, _SWAP, _GAP = 0.1, 0.1, 0.5, 1.2  # costs: a word, and a phone shared, changed, or in or out
 _LIKE_PHONES, _LONGEST_PIECE = 3, 8
 _LONGEST_NAME, _LONGEST_CODE, _LONGEST_ACRONYM = 30, 3, 5  # letters
-_COMMON, _RIVALS, _LIKE_ENOUGH = 20_000, 10, 0.5
+_COMMON = 20_000  # words
+_RIVALS, _RIVALLED, _LIKE_ENOUGH = 24, 3, 0.6  # for a name: the most rivals, of how many ways, and how alike
 _USUAL_LETTER = 1e-4  # of the dictionary's letters: the sound of a rarer one cannot be learned
 
 
@@ -58,10 +59,7 @@ class Aliases:
         plain = {text: letters for text in texts if (letters := self._in_alphabet(text))}
         guesses = dict(zip(plain, self._letter_sounds.guess(list(plain.values())), strict=True))
         said = {name.lower(): ways for name in names if (ways := self._ways(name, guesses))}
-        rivals = self._rivals(
-            [b"".join(self._sounds[word][0] for word in next(iter(w))) for w in said.values()]
-        )
-        return dict(zip(said, map(Alias, said.values(), rivals), strict=True))
+        return {token: Alias(ways, self._rivals(ways)) for token, ways in said.items()}
 
     def _ways(self, name: str, guesses: Mapping[str, Sequence[Guess]]) -> dict[Words, float]:
         token = name.lower()
@@ -74,7 +72,7 @@ class Aliases:
         heard: set[bytes] = set()
         for words, weight in sorted(found, key=lambda way: -way[1]):
             if all(word in self._sounds for word in words):
-                sound = b"".join(self._sounds[word][0] for word in words)
+                sound = self._sound(words)
                 # A name may sound just like a common word, but that is not assumed on a second guess.
                 if sound not in heard and not (ways and sound in self._common):
                     ways[words] = weight
@@ -152,15 +150,33 @@ class Aliases:
         longer = self._with_one_more.get(sound)
         return _Cover(_PIECE + _GAP, (longer,)) if longer else None
 
-    def _rivals(self, sounds: Sequence[bytes]) -> Iterator[list[str]]:
+    def _sound(self, words: Words) -> bytes:
+        return b"".join(self._sounds[word][0] for word in words)
+
+    def _rivals(self, ways: Collection[Words]) -> list[str]:
+        """The nearest to any of the likeliest ways. Of equals, the commonest."""
         from rapidfuzz import distance, process
 
-        common, words = list(self._common), list(self._common.values())
-        for start in range(0, len(sounds), 256):
-            scorer = distance.Levenshtein.normalized_similarity
-            for likeness in process.cdist(sounds[start : start + 256], common, scorer=scorer):
-                near = np.flatnonzero((likeness >= _LIKE_ENOUGH) & (likeness < 1))
-                yield [words[at] for at in near[np.argsort(-likeness[near], kind="stable")[:_RIVALS]]]
+        sounds = [self._doubled(self._sound(words)) for words in ways][:_RIVALLED]
+        words, common = self._rival_sounds
+        likeness = process.cdist(sounds, common, scorer=distance.Indel.normalized_similarity).max(axis=0)
+        near = np.flatnonzero((likeness >= _LIKE_ENOUGH) & (likeness < 1))
+        nearest = (words[at] for at in near[np.argsort(-likeness[near], kind="stable")[:_RIVALS]])
+        return [word for word in dict.fromkeys(nearest) if (word,) not in ways]
+
+    def _doubled(self, sound: bytes) -> bytes:
+        """Each phone twice, but a vowel first as any vowel, so that two vowels are half alike."""
+        return bytes(each for phone in sound for each in (0 if phone in self._vowels else phone, phone))
+
+    @cached_property
+    def _rival_sounds(self) -> tuple[list[str], list[bytes]]:
+        return list(self._common.values()), list(map(self._doubled, self._common))
+
+    @cached_property
+    def _vowels(self) -> frozenset[int]:
+        """The phones that most often begin a word with a vowel's letter."""
+        starts = Counter((sound[0], word[0] in "aeiouéè") for word, sound in self._dictionary)
+        return frozenset(phone for phone, _ in starts if starts[phone, True] > starts[phone, False])
 
     def _in_alphabet(self, text: str) -> str | None:
         alphabet = self._letter_sounds.alphabet

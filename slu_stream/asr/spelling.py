@@ -18,7 +18,7 @@ _LONGEST_CODE = 3  # letters
 _NAMED_WORDS = 40
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _RESPELLING = 0.6  # a `say` that sounds this much like its value is meant as its pronunciation
-_RIVAL = 0.03  # the weight of each word that sounds nearly like a name, beside that name
+_RIVAL = 0.1  # the weight of each word that sounds nearly like a name, beside that name
 
 Tokens = tuple[str, ...]
 
