@@ -11,8 +11,6 @@ The wordings and replies are those of the `home-assistant-intents` package (Open
   has an `intent`, `slots` and a `reply`. A reply that needs live state is a template for Home Assistant.
 - `outcome.speech` is what to say when there are no commands. If `outcome.question` is set, it asks which
   device was meant: pass that as `question` with the next turn, which may answer it or be a new request.
-- `agent.at(area, question)` is what a `Listener` drives in place of a bundle's `Understanding`.
-- `agent.spelled(text)` writes the home's names as they are spelled, for a transcript.
 
 An agent never changes, and threads may share one. When the home changes, make another.
 """

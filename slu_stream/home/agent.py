@@ -1,17 +1,30 @@
 """The steps from words to commands, in their order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from slu_stream.frames import Concept, Doubt, Frame, Hypothesis, Intent
-from slu_stream.home.commands import Outcome, Question
+from slu_stream.frames import Doubt, Hypothesis
+from slu_stream.home.answers import answered, wording
+from slu_stream.home.commands import Command, Outcome, Question, RefusalError, Step
+from slu_stream.home.devices import Devices
+from slu_stream.home.framing import frame_of, refused
+from slu_stream.home.likeness import Likeness
+from slu_stream.home.literal import READ_ONLY, Literal
+from slu_stream.home.names import Names
+from slu_stream.home.pieces import Cutter, Piece
 from slu_stream.home.records import Home
-from slu_stream.home.replies import Replies
-from slu_stream.home.templates import Templates, written_templates
-from slu_stream.slots import Context
-from slu_stream.understanding.choosing import best_supported
-from slu_stream.understanding.pipeline import THRESHOLD
+from slu_stream.home.replies import Replies, inert
+from slu_stream.home.targets import Targets
+from slu_stream.home.templates import Match, Templates
+from slu_stream.home.turns import Turn
+from slu_stream.home.vocabulary import vocabulary_of
+from slu_stream.languages import has_unheard, tokenise
+from slu_stream.understanding.doubts import UNHEARD
+
+MOST_TOKENS = 80
+_TOO_LONG = Doubt("out_of_domain", None, f"a request may have {MOST_TOKENS} spoken words at most")
 
 
 class Agent:
@@ -27,50 +40,70 @@ class Agent:
         custom: Sequence[Mapping[str, Any]] = (),
         said_as: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        self.home, self.language = home, language
-        self.document = written_templates(language, custom)
-        self._templates = Templates(self.document, home, language)
-        self._replies = Replies(self.document["responses"])
+        self.home, self.language, self.vocabulary = home, language, vocabulary_of(language)
+        self.names = Names(home, self.vocabulary, said_as or {})
+        targets = Targets(home, self.names, self.vocabulary)
+        self._devices = Devices(home, self.vocabulary, self.names, targets, Likeness(self.vocabulary))
+        self._literal = Literal(Templates(custom, home, self.names, language), self._devices)
+        self.document = self._literal.templates.document  # the package's, with the custom ones merged into it
+        self._replies = Replies(self.document)
 
     def understand(
         self, utterance: str | Hypothesis, area: str | None = None, question: Question | None = None
     ) -> Outcome:
+        """Of a hypothesis, only the best words are read: an n-best list is a `Rescorer`'s to weigh."""
         heard = Hypothesis.from_text(utterance) if isinstance(utterance, str) else utterance
         words = [word.word for word in heard.words]
-        frame = Frame(
-            "final", heard.id, heard.source, "no_match", 0.0, heard.text, None, None, None, (), heard.words
+        try:
+            steps = self._steps(words, area, question)
+        except RefusalError as refusal:
+            return Outcome(refused(heard, refusal), speech=self._replies.not_understood)
+        steps = [
+            step for at, step in enumerate(steps) if not any(_repeats(step, each) for each in steps[:at])
+        ]
+        frame, commands = frame_of(heard, steps), [step for step in steps if isinstance(step, Command)]
+        if len(commands) < len(steps):
+            question = Question(tuple(steps))
+            return Outcome(frame, speech=inert(wording(question, self.vocabulary)), question=question)
+        replies = [self._replies.to(command, words) for command in commands]
+        fresh = [
+            "" if reply in replies[:at] and "{" not in reply else reply for at, reply in enumerate(replies)
+        ]
+        return Outcome(
+            frame, tuple([replace(c, reply=reply) for c, reply in zip(commands, fresh, strict=True)])
         )
-        if not (command := self._templates.match(words, area)):
-            return Outcome(frame.doubted(Doubt("out_of_domain")), speech=self._replies.not_understood)
-        spans = {name: command.spans.get(name, (0, 0)) for name in command.slots}
-        concepts = [Concept(n, " ".join(words[slice(*s)]), command.slots[n], s) for n, s in spans.items()]
-        frame = replace(
-            frame, status="ok", confidence=1.0, intent=Intent(command.intent), concepts=tuple(concepts)
+
+    def _steps(self, words: Sequence[str], area: str | None, question: Question | None) -> list[Step]:
+        text = " ".join(words)
+        if len(text) > 12 * MOST_TOKENS or len(tokens := tokenise(text, self.language)) > MOST_TOKENS:
+            raise RefusalError(_TOO_LONG)
+        if has_unheard(text) or not tokens:
+            raise RefusalError(UNHEARD if has_unheard(text) else Doubt("no_words", None, "nothing was said"))
+        cuttings = list(Cutter(words, self.names, self.vocabulary).cuttings())
+        if question and (steps := answered(question, cuttings[0], area, self._devices)):
+            return steps
+        match = self._literal.templates.match(words, area)
+        if match and self._literal.stands(match):
+            return [match.command]
+        refusals = []
+        for pieces in cuttings:
+            try:
+                return Turn(words, pieces, self._devices, partial(self._literal.part, area=area)).steps(area)
+            except RefusalError as refusal:
+                refusals.append(refusal)
+        if match := self._renamed(words, cuttings[0], area) or match:
+            return self._literal.steps(match, words, cuttings[0], area)
+        raise refusals[0]
+
+    def _renamed(self, words: Sequence[str], pieces: Sequence[Piece], area: str | None) -> Match | None:
+        """A device may be described in the templates of intents that have no action of ours, too."""
+        others = {*READ_ONLY, "HassMediaSearchAndPlay", "HassClimateSetFanMode"}
+        return next(
+            (m for m in self._literal.renamed(words, pieces, area) if m.command.intent in others), None
         )
-        return Outcome(frame, (replace(command, reply=self._replies.to(command, words)),))
-
-    def spelled(self, text: str) -> str:
-        return text
-
-    def at(self, area: str | None = None, question: Question | None = None) -> "Satellite":
-        return Satellite(self, area, question)
 
 
-@dataclass(frozen=True)
-class Satellite:
-    """An agent as it listens in one area, with what rescoring needs of an `Understanding`."""
-
-    agent: Agent
-    area: str | None
-    question: Question | None
-    threshold: float = THRESHOLD
-
-    @property
-    def language(self) -> str:
-        return self.agent.language
-
-    def frames(self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False) -> list[Frame]:
-        return [self.agent.understand(each, self.area, self.question).frame for each in hypotheses]
-
-    def choose(self, frames: Sequence[Frame], weights: Sequence[float]) -> Frame:
-        return best_supported(frames, weights, self.threshold)
+def _repeats(step: Step, earlier: Step) -> bool:
+    if isinstance(step, Command) and isinstance(earlier, Command):
+        return (step.intent, step.slots) == (earlier.intent, earlier.slots)
+    return False

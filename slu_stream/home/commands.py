@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from slu_stream.frames import Frame
+from slu_stream.frames import Doubt, Frame
 from slu_stream.home.records import Entity
 
 
@@ -15,15 +15,43 @@ class Command:
     spans: Mapping[str, tuple[int, int]] = field(
         default_factory=dict
     )  # of the slots that were said, in words
-    response: str = "default"  # the key of its reply among the intent's
+    response: str | None = None  # the key of its reply among the intent's, if a template gave one
+    span: tuple[int, int] = (0, 0)  # the words that make it
+    confidence: float = 1.0
     reply: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    """Which of several entities a command is for."""
+class Choice:
+    """A request that several entities fit."""
 
-    options: tuple[Entity, ...]
+    commands: Mapping[Entity, Command]  # what each would get, without the slots that name it
+    is_group: bool  # all those of one area are meant
+
+
+Step = Command | Choice
+
+
+class RefusalError(Exception):
+    """The words are not to be acted on. The request that they seem to make may be known all the same."""
+
+    def __init__(self, doubt: Doubt, command: Command | None = None) -> None:
+        self.doubt, self.command = doubt, command
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A turn that waits to hear which entity its first choice is for."""
+
+    steps: tuple[Step, ...]
+
+    @property
+    def choice(self) -> Choice:
+        return next(step for step in self.steps if isinstance(step, Choice))
+
+    @property
+    def options(self) -> tuple[Entity, ...]:
+        return tuple(self.choice.commands)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Understanding a home, beside hassil with Home Assistant's own sentences."""

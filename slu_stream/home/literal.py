@@ -1,0 +1,160 @@
+"""What a template's match is worth in this home.
+
+Most matches stand as they are. Some find no entity or too many, and a wildcard takes any words at all.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from home_assistant_intents import get_intent_info
+
+from slu_stream.frames import Doubt
+from slu_stream.home.commands import Choice, Command, RefusalError, Step
+from slu_stream.home.descriptions import groups_in
+from slu_stream.home.devices import NO_AREA, Devices
+from slu_stream.home.pieces import VALUES, Piece
+from slu_stream.home.records import Entity
+from slu_stream.home.templates import Match, Templates
+
+READ_ONLY = frozenset(
+    "HassGetState HassClimateGetTemperature HassGetWeather HassGetCurrentDate HassGetCurrentTime "
+    "HassTimerStatus HassRespond HassNevermind".split()
+)
+_SEARCH, _LATER = "search_query", "conversation_command"
+_CATCH_ALL = Doubt("unexplained_words", None, "only a template that takes any words at all has these")
+
+
+@cache
+def _domains() -> dict[str, str]:
+    """Of the intents that are for one domain's entities."""
+    domains = {intent: info["domain"] for intent, info in (get_intent_info() or {}).items()}
+    return {
+        intent: d
+        for intent, d in domains.items()
+        if d in ("light", "fan", "climate", "media_player", "vacuum")
+    }
+
+
+@dataclass(frozen=True)
+class Literal:
+    templates: Templates
+    devices: Devices
+
+    def entities(self, match: Match) -> list[Entity] | None:
+        """None if the match is aimed at no entity, or changes none."""
+        intent, slots = match.command.intent, dict(match.command.slots)
+        if intent in _domains():
+            slots.setdefault("domain", _domains()[intent])
+        if intent in READ_ONLY or match.is_custom or intent == "HassVacuumCleanArea" or "domain" not in slots:
+            return None
+        return self.devices.home.matching(slots)
+
+    def stands(self, match: Match) -> bool:
+        """Whether nothing else need be tried."""
+        command, entities = match.command, self.entities(match)
+        if match.is_custom:
+            return True
+        if match.wildcards & {_SEARCH, _LATER} or command.intent.startswith("HassShoppingList"):
+            return False
+        if any(command.spans.get(slot, (1,))[0] == 0 for slot in match.wildcards):
+            return False
+        return (
+            not match.lacks_area
+            if entities is None
+            else bool(entities) and not self._is_open(match, entities)
+        )
+
+    def _is_open(self, match: Match, entities: Sequence[Entity]) -> bool:
+        if "name" in match.command.slots:
+            return len(entities) > 1
+        return match.lacks_area and len({entity.area for entity in entities}) > 1
+
+    def steps(
+        self, match: Match, words: Sequence[str], pieces: Sequence[Piece], area: str | None
+    ) -> list[Step]:
+        """What a match comes to when nothing better was found."""
+        command = match.command
+        if not match.is_custom:
+            self._check_wildcards(match, words, pieces, area)
+        if command.intent == "HassVacuumCleanArea" and match.lacks_area:
+            raise RefusalError(NO_AREA, command)
+        entities = self.entities(match) or []
+        if not self._is_open(match, entities):
+            return [command]
+        local = [entity for entity in entities if area and entity.area == area]
+        is_group = "name" not in command.slots and _SEARCH not in command.slots
+        choice = Choice(dict.fromkeys(local or entities, command), is_group)
+        return (
+            [*self.devices.targets.aimed(choice, command.spans.get("name"))] if len(local) == 1 else [choice]
+        )
+
+    def _check_wildcards(
+        self, match: Match, words: Sequence[str], pieces: Sequence[Piece], area: str | None
+    ) -> None:
+        spans = match.command.spans
+        if _LATER in match.wildcards:  # Home Assistant's own agent will be given these words
+            later = self.templates.match(words[slice(*spans[_LATER])], area)
+            if (
+                not later
+                or later.wildcards - {"item", "message", _SEARCH}
+                or later.command.intent in READ_ONLY
+            ):
+                raise RefusalError(
+                    Doubt("deferred", None, "it is for later, and no template has its command")
+                )
+        elif _SEARCH in match.wildcards:
+            start = spans[_SEARCH][0]
+            verbs = {sense for piece in pieces if piece.span[0] < start for sense in piece.senses}
+            if "play" not in verbs and not (verbs and self._is_title(match, words, pieces)):
+                raise RefusalError(_CATCH_ALL)
+        elif (
+            any(spans.get(slot, (1,))[0] == 0 for slot in match.wildcards)
+            and match.command.intent not in READ_ONLY
+        ):
+            self.devices.likeness.check_act([token for piece in pieces for token in piece.tokens])
+
+    def _is_title(self, match: Match, words: Sequence[str], pieces: Sequence[Piece]) -> bool:
+        """After a verb of many uses, such as "mets": whether the words are something to play."""
+        start, end = match.command.spans[_SEARCH]
+        own = [piece for piece in pieces if start <= piece.span[0] < end]
+        if "media_class" in match.command.slots:
+            return True
+        said = [each for group in groups_in(own) for each in group.wanted]
+        if any(
+            p.role in {*VALUES, "later", "except", "cancel"} - {"number", "color"} or p.senses for p in own
+        ):
+            return False
+        if any((each.kinds and not each.senses) or each.named for each in said):
+            return False
+        is_media = any(each.senses for each in said) or any(word[0].isupper() for word in words[start:end])
+        return is_media or (bool(own) and own[0].role not in ("article", "courtesy", "to", "pronoun"))
+
+    def renamed(self, words: Sequence[str], pieces: Sequence[Piece], area: str | None) -> Iterator[Match]:
+        """Matches once a description that only one entity fits is replaced by that entity's name."""
+        home, targets = self.devices.home, self.devices.targets
+        for said in (each for group in groups_in(pieces) for each in group.wanted):
+            if not said.span or not said.nouns or said.is_only_place or said.senses:
+                continue
+            start, end = said.span
+            if len(found := targets.find(said, home.entities, [area]).entities) != 1:
+                continue
+            match = self.templates.match([*words[:start], found[0].name, *words[end:]], area)
+            if match and match.command.slots.get("name") == found[0].name and "name" not in match.wildcards:
+                more = end - start - 1
+                spans = {
+                    name: (a + more * (a > start), b + more * (b > start))
+                    for name, (a, b) in match.command.spans.items()
+                }
+                yield match._replace(command=replace(match.command, spans=spans, span=(0, len(words))))
+
+    def part(self, words: Sequence[str], area: str | None) -> Command | None:
+        """One of a turn's several requests, if a template has it."""
+        match = self.templates.match(words, area)
+        if not match or match.command.intent in ("HassRespond", "HassNevermind"):
+            return None
+        is_played = _SEARCH in match.wildcards and not match.lacks_area and self._is_play(words[0])
+        return match.command if is_played or self.stands(match) else None
+
+    def _is_play(self, word: str) -> bool:
+        return self.devices.vocabulary.meanings.get((word.lower(),)) == ("cue", {"play"})
