@@ -6,6 +6,7 @@
 The `assistant-en` and `assistant-fr` bundles are work/massive-LANG/manual-0.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import pooch
@@ -43,6 +44,11 @@ def corpus(lang: str, data: Path | None) -> Corpus:
     return checked(read_corpus(Path(path)), (11514, 2033, 2974), "massive")
 
 
+def study(lang: str, data: Path | None, work: Path = WORK) -> Study:
+    folder, epochs = work / f"massive-{lang}", TEACHER_EPOCHS[lang]
+    return Study(corpus(lang, data), lang, folder, data, SETTINGS, teacher_epochs=epochs)
+
+
 def main(
     lang: str,
     data: Data = None,
@@ -55,10 +61,8 @@ def main(
 ) -> None:
     if lang not in LOCALES:
         raise typer.BadParameter(f"choose from {', '.join(LOCALES)}")
-    folder, epochs = work / f"massive-{lang}", TEACHER_EPOCHS[lang]
-    Study(
-        corpus(lang, data), lang, folder, data, SETTINGS, spoken, taught, epochs, transcripts, recordings
-    ).report(seeds)
+    sources = {"transcripts": transcripts, "recordings": recordings}
+    replace(study(lang, data, work), spoken=spoken, taught=taught, **sources).report(seeds)
 
 
 if __name__ == "__main__":

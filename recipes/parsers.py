@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Annotated
 
 import pooch
+import torch
 import typer
 from rapidfuzz import fuzz, process
 
@@ -23,6 +24,7 @@ from slu_stream.languages import tokenise
 from slu_stream.taggers.syntax.conllu import read_conllu, write_conllu
 from slu_stream.taggers.syntax.rows import Row
 from slu_stream.taggers.syntax.sources import find_source
+from slu_stream.training.papers.layers import coarsen
 
 Sentences = list[tuple[Row, ...]]
 
@@ -90,8 +92,18 @@ def train(
             "--num_layers 2 --batch_size 500 --no_xpos --no_ufeats --no_checkpoint --save_name depparse.pt"
         )
         parser.main([*files, *network.split(), *parsing.split()])
+        for path in (scratch / "models").iterdir():
+            pack(path)
         (scratch / "models" / "resources.json").write_text(f'{{"{lang}": {{}}}}\n')
         (scratch / "models").rename(folder)
+
+
+def pack(path: Path) -> None:
+    """Round a model's weights, and leave out the names of the files that it was trained on."""
+    saved = torch.load(path, weights_only=True)
+    coarsen((saved["model"] or {}).values())
+    saved["config"] |= {"train_file": None, "eval_file": None, "save_dir": "."}
+    torch.save(saved, path)
 
 
 def accuracy(gold: Sentences, found: Sequence[Sequence[Row]]) -> tuple[float, float]:

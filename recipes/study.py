@@ -75,7 +75,14 @@ class Study:
         else:
             jobs = [(lambda: Engine.stock(find_model(self.lang)), self.examples(split))]
             path = transcribe(jobs, self.audio(split), self.folder / f"{split}-stock.jsonl")
+            wanted = {example.id for example in self.examples(split)}  # an earlier run may have made more
+            return [heard for heard in read_hypotheses(path) if heard.id in wanted]
         return list(read_hypotheses(path))
+
+    def stock_splits(self, most: int) -> dict[str, list[Hypothesis]]:
+        """`stock` for at most so many sentences of train, three tenths as many of dev, and all of test."""
+        sizes = {"train": most, "dev": 3 * most // 10, "test": len(self.corpus.test)}
+        return {split: replace(self, spoken=size).stock(split) for split, size in sizes.items()}
 
     def under_graph(self, split: str) -> list[Hypothesis]:
         """Part of a split as a domain graph hears it. No graph has seen the sentences that it decodes."""

@@ -1,6 +1,6 @@
 """Distillation: fine-tune a pretrained encoder, and let it label made-up sentences for a small network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -11,15 +11,13 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
-from slu_stream.asr.ngrams import Ngrams
+from recipes.distilling import made_up_sentences
 from slu_stream.commands.train import progress_bar
 from slu_stream.taggers.decoding import decode
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
-from slu_stream.training.augment import Augmenter
 from slu_stream.training.compact import cross_entropy, targets
 from slu_stream.training.compact_network import SharedOutput, intent_parts, tag_parts
-from slu_stream.training.language import load_pack
 from slu_stream.training.preparation import TrainingJob
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, System, mixed_precision
@@ -96,38 +94,6 @@ class Teacher(System):
             tags, intents = self(sentences)
         soft = (tags.softmax(dim=2).half().numpy(), (intents / _SOFTEN).softmax(dim=1).half().numpy())
         return list(zip(*soft, strict=True))
-
-
-def made_up_sentences(augmenter: Augmenter, rng: Random) -> Iterator[tuple[str, ...]]:
-    """Sentences near the training ones: other values, words near in meaning, and n-gram recombinations."""
-    train, pack = augmenter.setup.train, load_pack(augmenter.setup.language)
-    recombined = Ngrams.count(((sample.tokens, sample.spans, 1) for sample in train), {}).sentences(rng, 0.3)
-    by_intent: dict[str | None, list[Sample]] = {}
-    for sample in train:
-        by_intent.setdefault(sample.intent, []).append(sample)
-    groups = list(by_intent.values())
-
-    def varied(token: str, chance: float) -> Sequence[str]:
-        roll = rng.random() / chance
-        if roll >= 1:
-            return [token]
-        if roll < 0.7 and len(token) > 3 and (near := pack.neighbours(token)):
-            return [rng.choice(near)]
-        return [token] if roll < 0.7 else [] if roll < 0.88 else [pack.any_word(rng)]
-
-    while True:
-        group = rng.choice(groups) if rng.random() < 0.25 else train  # rare intents get more than their share
-        sample, kind = rng.choice(group), rng.random()
-        if kind < 0.2:
-            tokens = next(recombined)
-        elif kind < 0.4:  # the start of one sentence and the end of another with the same intent
-            other = rng.choice(by_intent[sample.intent])
-            tokens = [*sample.tokens[: rng.choice(sample.gaps())], *other.tokens[rng.choice(other.gaps()) :]]
-        else:
-            tokens = list(augmenter.swapper.swap(sample, rng).tokens)
-        chance = rng.choice((0.05, 0.2, 0.4))
-        if 0 < len(tokens := [said for token in tokens for said in varied(token, chance)]) <= 30:
-            yield tuple(tokens)
 
 
 def taught(job: TrainingJob, count: int, path: Path, epochs: int = 6) -> list[Sample]:

@@ -117,12 +117,12 @@ class _Checks:
         return self._loaded
 
     def bundles(self) -> Outcome:
-        from slu_stream.bundle import ready_made
+        from slu_stream.bundle import Bundle, ready_made
 
         self._loaded = slu_stream.load(self._names, asr_model=self._asr_model)
         if self._names:
             return "ok", f"{self._loaded.name} ({self._loaded.language}, {len(self._loaded.slots)} slots)"
-        return "ok", ", ".join(slu_stream.load(name).name for name in ready_made())
+        return "ok", ", ".join(Bundle(name).folder.name for name in ready_made())  # some need an extra to run
 
     def speech_model(self) -> Outcome:
         find = store.find_model if self._download else store.local_model

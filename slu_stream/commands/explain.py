@@ -13,6 +13,7 @@ from slu_stream.commands.listening import Listening, with_listening_options
 from slu_stream.commands.messages import printable
 from slu_stream.commands.progress import downloads
 from slu_stream.commands.view import show_frames, terminal
+from slu_stream.commands.workings_view import show_workings
 from slu_stream.errors import InputError
 from slu_stream.frames import Frame, Hypothesis
 from slu_stream.model import Model
@@ -90,6 +91,7 @@ def _show(console: Console, explanation: Explanation) -> None:
     for table in tables:
         if table.rows:
             show_table(console, table)
+    show_workings(console, explanation.workings)
     unexplained = " ".join(frame.words[place].word for place in explanation.unexplained)
     console.print(Text.assemble(("Unexplained words: ", "bold"), printable(unexplained) or "none"))
     console.print(Text.assemble(("Doubts:", "bold"), "" if frame.doubts else " none"))

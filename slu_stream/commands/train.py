@@ -88,7 +88,7 @@ def command(
         str | None,
         typer.Option(
             envvar="SLU_STREAM_PARSER",
-            help="For networks that use syntax: stanza, stanza:PACKAGE, a folder of small models, "
+            help="For networks that use syntax: stanza, stanza:PACKAGE, built-in, a folder of small models, "
             "or .conllu or .mrg files.",
         ),
     ] = None,

@@ -6,7 +6,7 @@ import numpy as np
 
 from slu_stream.bundle import Bundle
 from slu_stream.inference import open_session
-from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.decoding import Floats, decode
 from slu_stream.taggers.features.lexical import Lexicon, Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 
@@ -31,7 +31,9 @@ class CompactTagger:
         return by_length(sentences, self._read_batch)
 
     def _read_batch(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        outputs = self._session.run(
-            ("tags", "intents", "in_domain"), {"features": self.lexicon.encode(sentences)}
-        )
-        return decode(self._labels, self._transitions, *outputs)
+        return decode(self._labels, self._transitions, *self.probabilities(sentences))
+
+    def probabilities(self, sentences: Sequence[Sentence]) -> list[Floats]:
+        """Of the tags, the intents and being the domain's, for sentences of one length."""
+        features = {"features": self.lexicon.encode(sentences)}
+        return list(self._session.run(("tags", "intents", "in_domain"), features))

@@ -14,11 +14,13 @@ from slu_stream.taggers.features.lexical import Lexicon, Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.taggers.syntax.rows import ROOT
 from slu_stream.taggers.syntax.sources import ParseSource, recorded_source
+from slu_stream.taggers.workings import Attention
 
 _Result = TypeVar("_Result")
 
 EXTRAS = "extras.json.gz"
 OUTPUTS = ("tags", "intents", "in_domain", "errors")
+ATTENTION = "attention"  # one more output, of that architecture alone
 
 
 def extra_features(sentences: Sequence[Sentence], source: ParseSource | None) -> list[list[tuple[str, ...]]]:
@@ -101,3 +103,13 @@ class PaperTagger:
         return self._features.through(
             lambda features: self._session.run(OUTPUTS[3:], {"features": features})[0].tolist(), sentences
         )
+
+    def workings(self, sentence: Sentence) -> Attention | None:
+        """None from a network that does not give its attention."""
+        if ATTENTION not in [output.name for output in self._session.get_outputs()]:
+            return None
+        tags, weights = self._session.run(
+            ("tags", ATTENTION), {"features": self._features.encode([sentence])}
+        )
+        names = [self._labels.tags[tag] for tag in tags[0].argmax(1)]
+        return Attention(sentence.tokens, names, weights[0].tolist())

@@ -15,6 +15,7 @@ from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction
 from slu_stream.taggers.recnn_trigram import TagTrigram, Weights
 from slu_stream.taggers.syntax.sources import ParseSource, recorded_source
+from slu_stream.taggers.workings import Node
 
 with needs_extra("syntax"):
     import torch
@@ -68,10 +69,16 @@ class Reader:
                 mentions=self.labels.mentions(tags, chances), tags_probability=prod(chances)
             )
         if self.task != "slots":
-            best = int(root[:-1].argmax())
-            chance = 1 / float(np.exp(root[:-1] - root[best]).sum())
-            prediction = prediction._replace(intent=self.labels.intents[best], intent_probability=chance)
+            best, shares = int(root[:-1].argmax()), _softmax(root[:-1])
+            prediction = prediction._replace(
+                intent=self.labels.intents[best], intent_probability=shares[best], intent_chances=shares
+            )
         return prediction
+
+
+def _softmax(scores: Floats) -> list[float]:
+    weights = np.exp(scores - scores.max())
+    return (weights / weights.sum()).tolist()  # type: ignore[no-any-return]
 
 
 class RecnnTagger(Reader):
@@ -90,3 +97,24 @@ class RecnnTagger(Reader):
 
     def add_phrases(self, phrases: Sequence[tuple[str, str]]) -> None:
         """This network looks at no lists."""
+
+    def workings(self, sentence: Sentence) -> Node:
+        """The sentence's tree, with a tag on each word and an intent on each phrase."""
+        tokens = sentence.tokens
+        [tree], [(posteriors, _)] = self.source.trees([tokens]), self.scores([sentence])
+        tags = self.tags(posteriors)
+        with torch.no_grad():
+            phrases = self.network.phrase_scores(tokens, tree).numpy()
+        below: list[list[tuple[list[int], Node]]] = [[] for _ in range(len(tree.labels) + 1)]  # the last: top
+        for index, (label, parent) in enumerate(zip(tree.labels, tree.parents, strict=True)):
+            children = sorted(below[index], key=lambda child: child[0])
+            words = sorted(word for own, _ in children for word in own) or [index]
+            node = Node(label, " ".join(tokens[word] for word in words), None, 1.0, [n for _, n in children])
+            if not children and self.task != "intent":
+                chance = float(np.exp(posteriors[index, tags[index]]))
+                node = node._replace(predicts=self.labels.tags[tags[index]], probability=chance)
+            elif children and self.task != "slots":
+                chance, intent = max(zip(_softmax(phrases[index, :-1]), self.labels.intents, strict=True))
+                node = node._replace(predicts=intent, probability=chance)
+            below[parent].append((words, node))
+        return below[-1][0][1]

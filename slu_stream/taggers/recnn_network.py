@@ -39,6 +39,7 @@ class Forest(NamedTuple):
     types: Tensor
     matrices: Tensor  # the matrix that takes each node to its parent
     parents: Tensor  # counted from the start of the level before
+    places: Tensor  # where each node of each tree went
     levels: list[int]  # how many nodes each level has; the first holds the roots
 
 
@@ -58,7 +59,7 @@ def _ids(names: Iterable[str], first: int) -> dict[str, int]:
 
 
 class RecNN(nn.Module):
-    def __init__(self, shape: Shape, dropout: float = 0.0) -> None:
+    def __init__(self, shape: Shape, dropout: nn.Module | None = None) -> None:
         super().__init__()
         self.shape = shape
         self._words, self._types = _ids(shape.words, UNKNOWN + 1), _ids(shape.types, 1)
@@ -71,7 +72,7 @@ class RecNN(nn.Module):
         self.bias = nn.Parameter(torch.zeros(types, size))
         self.path_weights = nn.Parameter(torch.full((types, size), 0.1))
         self.leaf_weights = nn.Parameter(torch.ones(size))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = dropout or nn.Identity()
         self.tag_layer = nn.Linear(3 * size, shape.tags)
         self.intent_layer = nn.Linear(size, shape.intents + 1)
 
@@ -104,7 +105,7 @@ class RecNN(nn.Module):
         level, types, above, parents = table[order].T
         levels = np.bincount(level)
         parents = place[parents] - (np.cumsum(levels) - levels)[level - 1]
-        arrays = (words, neighbours, place[leaves], leaf_matrices, types, above, parents)
+        arrays = (words, neighbours, place[leaves], leaf_matrices, types, above, parents, place)
         return Forest._make(
             [*(torch.from_numpy(np.array(array, np.int64)) for array in arrays), levels.tolist()]
         )
@@ -112,8 +113,8 @@ class RecNN(nn.Module):
     def _weights(self, matrices: Tensor) -> list[Tensor]:
         return [weight.index_select(0, matrices) for weight in (self.left, self.right, self.diagonal)]
 
-    def forward(self, forest: Forest) -> tuple[Tensor, Tensor]:
-        """Tag scores for every token of the batch, and intent scores for every sentence."""
+    def _upward(self, forest: Forest) -> tuple[Tensor, list[Tensor]]:
+        """The leaves' vectors, and the nodes' by level."""
         vectors = self.vectors.index_select(0, nn.functional.pad(forest.words, (1, 0), value=EDGE))
         leaves = self.dropout(_windows(vectors, forest.neighbours))
         sums = self.bias.index_select(0, forest.types)
@@ -130,7 +131,12 @@ class RecNN(nn.Module):
                 0, parents[depth], _times(states[depth], *weights[depth])
             )
         states[0] = torch.tanh(states[0])
+        return leaves, states
 
+    def forward(self, forest: Forest) -> tuple[Tensor, Tensor]:
+        """Tag scores for every token of the batch, and intent scores for every sentence."""
+        leaves, states = self._upward(forest)
+        parents = forest.parents.split(forest.levels)  # type: ignore[no-untyped-call]
         paths = list(
             (self.path_weights.index_select(0, forest.types) * torch.cat(states)).split(forest.levels)  # type: ignore[no-untyped-call]
         )
@@ -139,6 +145,15 @@ class RecNN(nn.Module):
         own = self.dropout(torch.cat(paths).index_select(0, forest.leaves) + self.leaf_weights * leaves)
         tags = self.tag_layer(_windows(nn.functional.pad(own, (0, 0, 1, 0)), forest.neighbours))
         return tags, self.intent_layer(self.dropout(states[0]))
+
+    def phrase_scores(self, tokens: Sequence[str], tree: Tree) -> Tensor:
+        """Each node's intent scores, were it the root's only child. Training reads no other node."""
+        forest, top = self.forest([tokens], [tree]), tree.labels[-1]
+        states = torch.cat(self._upward(forest)[1])[forest.places]
+        above = [self._matrices.get(matrix_name(self.shape.tying, top, label), 0) for label in tree.labels]
+        lifted = torch.tanh(_times(states, *self._weights(torch.tensor(above))) + self.bias[forest.types[0]])
+        scores: Tensor = self.intent_layer(torch.cat((lifted[:-1], states[-1:])))
+        return scores
 
 
 def _windows(rows: Tensor, neighbours: Tensor) -> Tensor:

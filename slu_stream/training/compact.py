@@ -48,16 +48,24 @@ class CompactOptions(Options):
 
 
 def targets(labels: Labels, batch: Sequence[Sample]) -> tuple[Tensor, Tensor, Tensor]:
-    """A batch's tag numbers, and the wanted probabilities of its tags and intents. Negatives want none."""
-    numbers = np.array([labels.numbers(sample.spans, len(sample.tokens)) for sample in batch])
-    tags = np.zeros((*numbers.shape, len(labels.tags)), np.float32)
-    np.put_along_axis(tags, numbers[..., None], 1, axis=2)
+    """`token_targets` by sentence, for sentences of one length."""
+    numbers, tags, intents = token_targets(labels, batch)
+    return numbers.view(len(batch), -1), tags.view(len(batch), -1, len(labels.tags)), intents
+
+
+def token_targets(labels: Labels, batch: Sequence[Sample]) -> tuple[Tensor, Tensor, Tensor]:
+    """Every token's tag number, and the wanted probabilities of tags and intents. Negatives want none."""
+    numbers = np.array([tag for sample in batch for tag in labels.numbers(sample.spans, len(sample.tokens))])
+    tags = np.zeros((len(numbers), len(labels.tags)), np.float32)
+    tags[np.arange(len(numbers)), numbers] = 1
     intents = np.zeros((len(batch), len(labels.intents) or 1), np.float32)
+    end = 0
     for row, sample in enumerate(batch):
+        start, end = end, end + len(sample.tokens)
         if not sample.in_domain:
-            tags[row] = 0
+            tags[start:end] = 0
         elif sample.teacher is not None:
-            tags[row], intents[row] = sample.teacher
+            tags[start:end], intents[row] = sample.teacher
         elif sample.intent is not None:
             intents[row, labels.intents.index(sample.intent)] = 1
     return torch.from_numpy(numbers), torch.from_numpy(tags), torch.from_numpy(intents)

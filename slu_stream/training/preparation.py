@@ -122,6 +122,7 @@ def prepare(job: TrainingJob, options: Options) -> Prepared:
         required=corpus.required,
         profile=profile,
         written=spoken_samples(as_written(corpus, usable), lang),
+        taught=job.taught,
     )
     augmenter = Augmenter(setup, options, train, heard)
     rng = Random(0)

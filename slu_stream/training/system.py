@@ -53,6 +53,7 @@ class Setup:
     profile: Profile = CORPUS
     written: Sequence[Sample] = ()  # those of `train` that a person wrote
     drawn: Sequence[Sample] = ()  # one epoch as the network will see it, for building vocabularies
+    taught: Sequence[Sample] = ()  # all that a teacher has labelled, which `drawn` leaves out
 
 
 class System(torch.nn.Module):

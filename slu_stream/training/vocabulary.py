@@ -70,8 +70,10 @@ def build_lexicon(
 class NoisyLexicon:
     """Features for training, with some words and listed values made to look unseen: rare ones most of all."""
 
-    def __init__(self, setup: Setup, vectors: Sequence[str] = ()) -> None:
-        self.whole = build_lexicon(setup, vectors=vectors)
+    def __init__(
+        self, setup: Setup, vectors: Sequence[str] = (), groups: Collection[str] = tuple(GROUPS)
+    ) -> None:
+        self.whole = build_lexicon(setup, groups, vectors)
         self._thinned, self._annotated = copy(self.whole), phrase_counts(setup)
         self._closed = {kind_of(name) for name, slot in setup.slots.items() if not slot.open}
         counts = Counter(f"word {token}" for sample in setup.train for token in sample.tokens)
@@ -88,11 +90,12 @@ class NoisyLexicon:
             }
         )
 
-    def noisy(self, batch: Sequence[Sample]) -> torch.Tensor:
+    def noisy(self, batch: Sequence[Sample], affixes_lost: float = 0.15) -> torch.Tensor:
         features = torch.from_numpy(self._thinned.encode([sample.sentence for sample in batch])).long()
         chance = torch.rand(features.shape[:2])
         forget = self._forget[features[..., WORD]]
         features[..., WORD] *= chance > forget
         features[..., VECTOR] *= chance > forget / 4
-        features[..., WORD + 1 : -MARKS - 1] *= torch.rand(features[..., WORD + 1 : -MARKS - 1].shape) > 0.15
+        affixes = features[..., WORD + 1 : -MARKS - 1]
+        affixes *= torch.rand(affixes.shape) > affixes_lost
         return features

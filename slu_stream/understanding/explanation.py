@@ -8,6 +8,7 @@ from slu_stream.bundle import NGRAMS
 from slu_stream.frames import Frame, Hypothesis
 from slu_stream.labels import Origin
 from slu_stream.slots import Context
+from slu_stream.taggers.workings import Attention, Node, workings_of
 from slu_stream.understanding.analysis import Analysis
 from slu_stream.understanding.exemplars import Exemplar
 from slu_stream.understanding.pipeline import Understanding
@@ -35,6 +36,7 @@ class Explanation(NamedTuple):
     intents: Sequence[RankedIntent]  # the frame's first
     neighbours: Sequence[Neighbour]
     unexplained: Sequence[int]  # places among the frame's words
+    workings: Attention | Node | None = None  # of the networks that have any to show
 
 
 def explain(understanding: Understanding, hypothesis: Hypothesis, context: Context) -> Explanation:
@@ -54,7 +56,8 @@ def explain(understanding: Understanding, hypothesis: Hypothesis, context: Conte
     by_origin |= {each.origin or each.text: each for each in spelling}
     neighbours = sorted(by_origin.values(), key=lambda each: -(each.cosine or 2))[:_SHOWN]
     places = sorted({analysis.utterance.owners[at] for at in _unexplained(understanding, analysis)})
-    return Explanation(frame, _intents(understanding, analysis), neighbours, places)
+    workings = workings_of(understanding.tagger, analysis.sentence)
+    return Explanation(frame, _intents(understanding, analysis), neighbours, places, workings)
 
 
 def _intents(understanding: Understanding, analysis: Analysis) -> list[RankedIntent]:

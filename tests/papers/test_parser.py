@@ -150,3 +150,13 @@ def test_no_atis_dev_or_test_sentence_trains_the_parser(shared):
     for split in ("dev", "test"):
         lines = (shared / "atis" / split / "seq.in").read_text().splitlines()
         assert kept.isdisjoint(tuple(tokenise(line, "en")) for line in lines)
+
+
+def test_the_built_in_parser_is_found_by_name_wherever_another_is(parser, monkeypatch):
+    recorded = record(find_source("built-in", "en"))
+    monkeypatch.setenv("SLU_STREAM_PARSER", str(parser))
+    [rows] = recorded_source(recorded, "en").rows([["show", "flights", "to", "denver"]])
+    assert recorded["name"] == "built-in"
+    assert [(row.pos, row.head) for row in rows] == [("VERB", -1), ("NOUN", 0), ("ADP", 3), ("PROPN", 1)]
+    with pytest.raises(SluError, match="no built-in parser for 'fr'"):
+        find_source("built-in", "fr")

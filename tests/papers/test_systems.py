@@ -196,6 +196,29 @@ def test_listen(attention, run, speech, asr_model, tmp_path):
     assert (frame["intent"]["name"], [(c["name"], c["value"]) for c in frame["concepts"]]) == MEANING
 
 
+def test_attention_is_shared_out_over_the_words_for_each_tag(attention):
+    model = slu_stream.load(attention)
+    tokens, tags, weights = model.explain(Hypothesis.from_text(REQUEST)).workings
+    assert (list(tokens), tags) == (REQUEST.split(), ["O", "O", "O", "B-goal", "O", "B-origin"])
+    assert np.shape(weights) == (6, 6) and np.sum(weights, 1) == pytest.approx(np.ones(6), abs=1e-5)
+    assert model.explain(Hypothesis.from_text(f"{REQUEST} " * 11)).workings is None
+
+
+def test_the_tree_holds_the_frames_intent_and_tags(recnn):
+    explanation = slu_stream.load(recnn).explain(Hypothesis.from_text(REQUEST))
+
+    def nodes(node):
+        return [node, *(below for child in node.children for below in nodes(child))]
+
+    root, *rest = nodes(explanation.workings)
+    assert root[:3] == ("ROOT", REQUEST, "airfare")
+    assert [root.probability, rest[0].probability] == pytest.approx([explanation.intents[0].probability] * 2)
+    assert [intent.name for intent in explanation.intents] == ["airfare", "flight"]
+    assert ("PP", "to miami") in [node[:2] for node in rest]
+    leaves = [(node.text, node.predicts) for node in rest if not node.children]
+    assert leaves == list(zip(REQUEST.split(), ["O", "O", "O", "B-goal", "O", "B-origin"], strict=True))
+
+
 def test_a_bundle_refuses_another_source_of_trees(recnn, treebank, tmp_path, monkeypatch):
     write_conllu(tmp_path / "bank.conllu", treebank)
     monkeypatch.setenv("SLU_STREAM_PARSER", str(tmp_path / "bank.conllu"))

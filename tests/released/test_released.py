@@ -14,6 +14,7 @@ import slu_stream
 from slu_stream.batch import steps
 from slu_stream.domain import read_domain
 from slu_stream.formats import read_frames
+from slu_stream.frames import Hypothesis
 from slu_stream.scoring.judging import meaning
 
 HERE = Path(__file__).parent
@@ -71,3 +72,13 @@ def test_the_domain_file_says_what_it_did():
     used = {(example.intent, span.name) for example in corpus.train for span in example.spans}
     assert used == {(intent, name) for intent, names in MANIFEST["uses"].items() for name in names}
     assert "just two adult tickets to the harbour" in {example.text for example in corpus.train}
+
+
+def test_an_attention_tagger_still_runs_though_it_cannot_show_its_attention():
+    """It was trained, 8 wide, on the corpus of tests/papers."""
+    explanation = slu_stream.load(HERE / "attention").explain(
+        Hypothesis.from_text("check fares to miami from boston")
+    )
+    frame = explanation.frame
+    assert (frame.status, frame.intent.name, explanation.workings) == ("ok", "airfare", None)
+    assert [(c.name, c.value) for c in frame.concepts] == [("goal", "miami"), ("origin", "boston")]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
+from slu_stream.bundle import READY_MADE
 from slu_stream.errors import InputError, SluError
 from slu_stream.taggers.syntax.files import ParseFiles
 from slu_stream.taggers.syntax.parser import Parser, holds_models
@@ -13,6 +14,7 @@ from slu_stream.taggers.syntax.rows import Row
 from slu_stream.taggers.syntax.trees import Tree
 
 VARIABLE = "SLU_STREAM_PARSER"
+BUILT_IN, _BUILT_IN_FOLDER = "built-in", READY_MADE.resolve() / "parsers"
 TREES = ("dependency", "constituency")
 
 
@@ -27,7 +29,7 @@ class ParseSource(Protocol):
 
 
 def find_source(name: str | None, lang: str, trees: str = "dependency") -> ParseSource:
-    """`stanza`, `stanza:PACKAGE`, a folder of small models, or files of parses.
+    """`stanza`, `stanza:PACKAGE`, `built-in`, a folder of small models, or files of parses.
 
     With no name, it is the one in $SLU_STREAM_PARSER, or else `stanza`.
     """
@@ -37,7 +39,9 @@ def find_source(name: str | None, lang: str, trees: str = "dependency") -> Parse
     prefix, _, package = name.partition(":")
     if prefix == "stanza":
         return _parser(package or "default", lang, trees)
-    path = Path(name).resolve()
+    if name == BUILT_IN and not holds_models(_BUILT_IN_FOLDER / lang):
+        raise SluError(f"there is no {BUILT_IN} parser for {lang!r}; use stanza, or train small models")
+    path = _BUILT_IN_FOLDER if name == BUILT_IN else Path(name).resolve()
     for folder in (path, path / lang):
         if holds_models(folder):
             return _parser(folder, lang, trees)
@@ -54,12 +58,14 @@ def _parser(models: str | Path, lang: str, trees: str) -> Parser:
 
 def record(source: ParseSource, trees: str = "dependency") -> dict[str, str]:
     """What a bundle keeps about its source."""
-    return {"name": source.name, "identity": source.identity, "trees": trees}
+    name = BUILT_IN if Path(source.name).parent == _BUILT_IN_FOLDER else source.name
+    return {"name": name, "identity": source.identity, "trees": trees}
 
 
 def recorded_source(recorded: Mapping[str, str], lang: str) -> ParseSource:
     """The source that a bundle was trained with, looked for in $SLU_STREAM_PARSER or else where it was."""
-    source = find_source(os.environ.get(VARIABLE) or recorded["name"], lang, recorded["trees"])
+    moved = None if recorded["name"] == BUILT_IN else os.environ.get(VARIABLE)
+    source = find_source(moved or recorded["name"], lang, recorded["trees"])
     if source.identity != recorded["identity"]:
         raise SluError(
             f"this bundle was trained with {recorded['identity']}, but {source.name} gives "

@@ -7,17 +7,16 @@ from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from slu_stream.errors import SluError
 from slu_stream.taggers.syntax.sources import ParseSource
+from slu_stream.training.compact import cross_entropy
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup, System
 
 AS_WRITTEN = dict.fromkeys(("readings", "swap", "talk", "prefixes", "asr_errors", "negatives"), 0.0)
 """The settings that train on the corpus's own sentences and no others, as both papers did."""
-
-_IGNORED = -100  # the target that `cross_entropy` passes over
 
 
 def require(holds: bool, option: str, wanted: str) -> None:
@@ -37,6 +36,7 @@ class PublishedSystem(System):
         require(0 <= options.dropout < 1, "dropout", "below 1")
         self.source = source
         self._corpus_alone = source is not None and not source.parses_anything
+        setup = replace(setup, drawn=[*setup.drawn, *setup.taught[: 2 * len(setup.drawn)]])  # for their words
         super().__init__(replace(options, **AS_WRITTEN) if self._corpus_alone else options, setup)
         self.rejects: bool = self.options.negatives > 0
 
@@ -47,20 +47,12 @@ class PublishedSystem(System):
         written = [*self.setup.train, *self.setup.heard]
         return rng.sample(written, len(written))
 
-    def tag_numbers(self, batch: Sequence[Sample]) -> Tensor:
-        """The tag of every token, sentence after sentence."""
-        numbers = self.setup.labels.numbers
-        return torch.tensor([tag for sample in batch for tag in numbers(sample.spans, len(sample.tokens))])
-
-    def tag_loss(self, scores: Tensor, batch: Sequence[Sample]) -> Tensor:
-        """Summed over (token, tag) scores. Nobody has tagged the sentences from outside the domain."""
-        foreign = torch.tensor([not sample.in_domain for sample in batch for _ in sample.tokens])
-        return cross_entropy(scores, self.tag_numbers(batch).masked_fill(foreign, _IGNORED), reduction="sum")
-
-    def sentence_loss(self, scores: Tensor, batch: Sequence[Sample], intents: Sequence[str]) -> Tensor:
+    def joint_loss(
+        self, batch: Sequence[Sample], tags: Tensor, intents: Tensor, scores: tuple[Tensor, Tensor]
+    ) -> Tensor:
+        """`tags` and `intents` are the wanted probabilities, and `scores` the network's for each."""
+        tag_scores, sentence = scores[0], scores[1].float()
         belongs = torch.tensor([float(sample.in_domain) for sample in batch])
-        loss = self.rejects * binary_cross_entropy_with_logits(scores[:, -1], belongs, reduction="sum")
-        if not intents:
-            return loss
-        wanted = [intents.index(s.intent) if s.in_domain and s.intent else _IGNORED for s in batch]
-        return loss + cross_entropy(scores[:, :-1], torch.tensor(wanted), reduction="sum")
+        loss = self.rejects * binary_cross_entropy_with_logits(sentence[:, -1], belongs, reduction="sum")
+        loss = loss + cross_entropy(tag_scores, tags) + cross_entropy(sentence[:, :-1], intents)
+        return loss / self.options.batch_size  # type: ignore[no-any-return]

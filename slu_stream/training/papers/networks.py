@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from slu_stream.taggers.workings import LONGEST
+from slu_stream.training.papers.layers import Dropout
+
 _TAG_SIZE = 32
 
 
@@ -41,7 +44,7 @@ class Encoder(nn.Module):
         self.backward = direction == "backward"
         self.embedding = Embedding(sizes.features, sizes.embedding)
         self.doubt = nn.Parameter(0.1 * torch.randn(sizes.embedding))  # what a sure error adds to a token
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = Dropout(sizes.dropout)
         self.lstm = nn.LSTM(
             sizes.embedding, sizes.hidden, batch_first=True, bidirectional=direction == "both"
         )
@@ -62,9 +65,7 @@ class Recurrent(nn.Module):
         self.tag_layer = nn.Linear(len(encoders) * sizes.hidden, sizes.tags)
         self.intent_layer = nn.Linear(len(encoders) * sizes.hidden, sizes.intents + 1)
 
-    def forward(
-        self, features: Tensor, errors: Tensor, previous: Tensor | None = None
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, features: Tensor, errors: Tensor, previous: Tensor | None = None) -> tuple[Tensor, ...]:
         states, summaries = zip(*(encoder(features, errors) for encoder in self.encoders), strict=True)
         return self.tag_layer(torch.cat(states, 2)), self.intent_layer(torch.cat(summaries, 1))
 
@@ -89,38 +90,39 @@ class Decoder(nn.Module):
         super().__init__()
         width = 2 * sizes.hidden
         self.register_buffer("legal", legal)
-        self.hidden = sizes.hidden
+        self.hidden, self.shown = sizes.hidden, LONGEST
         self.tag_vectors = nn.Embedding(sizes.tags, _TAG_SIZE)
         nn.init.normal_(self.tag_vectors.weight, std=0.1)  # or the previous tag drowns the words at first
         self.lstm = nn.LSTM(width + _TAG_SIZE, sizes.hidden, batch_first=True)
         self.query = nn.Linear(sizes.hidden, width, bias=False)
-        self.dropout = nn.Dropout(sizes.dropout)
-        self.tag_layer = nn.Linear(sizes.hidden + width + _TAG_SIZE, sizes.tags)
+        self.dropout = Dropout(sizes.dropout)
+        self.tag_layer = nn.Linear(sizes.hidden + 2 * width + _TAG_SIZE, sizes.tags)
 
     def steps(
         self, states: Tensor, aligned: Tensor, previous: Tensor, memory: tuple[Tensor, Tensor]
-    ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
-        """Scores for the tokens whose encoder states are `aligned`, given the tag before each."""
+    ) -> tuple[Tensor, Tensor, tuple[Tensor, Tensor]]:
+        """Scores and attention for the tokens with the encoder states `aligned`, given their last tags."""
         before = self.dropout(self.tag_vectors(previous))
         own, memory = self.lstm(torch.cat((aligned, before), 2), memory)
         attention = torch.bmm(self.query(own), states.transpose(1, 2)).softmax(2)
-        joined = torch.cat((self.dropout(own), torch.bmm(attention, states), before), 2)
-        return self.tag_layer(joined) + nn.functional.embedding(previous, self.legal), memory
+        joined = torch.cat((aligned, self.dropout(own), torch.bmm(attention, states), before), 2)
+        return self.tag_layer(joined) + nn.functional.embedding(previous, self.legal), attention, memory
 
     def start(self, states: Tensor) -> tuple[Tensor, Tensor]:
         zeros = states.new_zeros((1, states.size(0), self.hidden))
         return zeros, zeros
 
-    def forward(self, states: Tensor) -> Tensor:
+    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
         """Greedy decoding, a token at a time. A sentence starts as if after O."""
         memory = self.start(states)
         previous = torch.zeros((states.size(0), 1), dtype=torch.long)
-        found = []
+        found, attended = [], []
         for index in range(states.size(1)):
-            scores, memory = self.steps(states, states[:, index : index + 1], previous, memory)
+            scores, attention, memory = self.steps(states, states[:, index : index + 1], previous, memory)
             previous = scores.argmax(2)
             found.append(scores)
-        return torch.cat(found, 1)
+            attended.append(attention[:, :, : self.shown])  # or memory would grow with the length squared
+        return torch.cat(found, 1), torch.cat(attended, 1)
 
 
 class Attention(nn.Module):
@@ -132,12 +134,11 @@ class Attention(nn.Module):
         self.decoder = Decoder(sizes, legal)
         self.intent_layer = nn.Linear(2 * sizes.hidden, sizes.intents + 1)
 
-    def forward(
-        self, features: Tensor, errors: Tensor, previous: Tensor | None = None
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, features: Tensor, errors: Tensor, previous: Tensor | None = None) -> tuple[Tensor, ...]:
+        """Tag scores, the sentence's scores, and (sentence, token, token attended to) weights."""
         states, summary = self.encoder(features, errors)
         if previous is None:
-            tags = self.decoder(states)
+            tags, attention = self.decoder(states)
         else:
-            tags, _ = self.decoder.steps(states, states, previous, self.decoder.start(states))
-        return tags, self.intent_layer(summary)
+            tags, attention, _ = self.decoder.steps(states, states, previous, self.decoder.start(states))
+        return tags, self.intent_layer(summary), attention

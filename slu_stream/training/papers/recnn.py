@@ -18,9 +18,12 @@ from slu_stream.taggers.recnn import SHAPE, TRIGRAM, WEIGHTS, Reader
 from slu_stream.taggers.recnn_network import TYINGS, UNKNOWN, RecNN, Shape, matrix_names
 from slu_stream.taggers.recnn_trigram import TagTrigram, Weights, estimate_arpa
 from slu_stream.taggers.syntax.sources import ParseSource, find_source, record
+from slu_stream.taggers.syntax.trees import Tree
+from slu_stream.training.compact import token_targets
 from slu_stream.training.papers.common import PublishedSystem, require
+from slu_stream.training.papers.layers import Dropout, coarsen
 from slu_stream.training.samples import Sample
-from slu_stream.training.system import Options, Setup
+from slu_stream.training.system import Options, Setup, mixed_precision
 
 TASKS = ("joint", "intent", "slots")
 PUBLISHED = [Weights(lm) for lm in (0.2, 0.4, 0.6, 0.8, 1.0, 1.2)]
@@ -75,11 +78,12 @@ class RecnnSystem(PublishedSystem):
         super().__init__(options, setup, find_source(setup.parser, setup.language, options.trees))
         task = options.task if labels.intents else "slots"
         self._arpa, self._trigram = b"", None
+        self._trees: dict[tuple[str, ...], Tree] = {}  # a parser forgets before a teacher's sentences recur
         if options.viterbi and task != "intent":  # now, so that a missing KenLM costs no training
             tags = (tags_of(sample.spans, len(sample.tokens)) for sample in setup.train)
             self._arpa = estimate_arpa(tags, labels.tags)
             self._trigram = TagTrigram(self._arpa, labels)
-        self.network = RecNN(self._shape(), options.dropout)
+        self.network = RecNN(self._shape(), Dropout(options.dropout))
         self.reader = Reader(self.network, self.source, labels, task, self.rejects)
 
     def _shape(self) -> Shape:
@@ -115,24 +119,25 @@ class RecnnSystem(PublishedSystem):
 
     def batches(self, samples: Sequence[Sample], rng: Random) -> list[list[Sample]]:
         samples, size = self.parsable(samples, rng), self.options.batch_size
-        self.source.trees([sample.tokens for sample in samples])  # quicker together; the parser remembers
+        new = list(dict.fromkeys(key for s in samples if (key := tuple(s.tokens)) not in self._trees))
+        self._trees.update(zip(new, self.source.trees(new), strict=True))
         return [list(samples[start : start + size]) for start in range(0, len(samples), size)]
 
     def loss(self, batch: Sequence[Sample]) -> torch.Tensor:
-        sentences, labels, task = [sample.tokens for sample in batch], self.setup.labels, self.reader.task
-        forest = self.network.forest(sentences, self.source.trees(sentences))
+        sentences, task = [tuple(sample.tokens) for sample in batch], self.reader.task
+        forest = self.network.forest(sentences, [self._trees[tokens] for tokens in sentences])
         forest.words[torch.rand(len(forest.words)) < self.options.word_dropout] = UNKNOWN
-        tags, roots = self.network(forest)
-        loss = self.sentence_loss(roots, batch, () if task == "slots" else labels.intents)
-        if task != "intent":
-            loss = loss + self.tag_loss(tags, batch)
-        return loss / self.options.batch_size
+        _, tags, intents = token_targets(self.setup.labels, batch)
+        with mixed_precision():
+            scores = self.network(forest)
+        return self.joint_loss(batch, tags * (task != "intent"), intents * (task != "slots"), scores)
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         return self.reader.read(sentences)
 
     def save(self, folder: Path) -> dict[str, Any]:
         reader = self.reader
+        coarsen(self.parameters())
         arrays: dict[str, Any] = {name: weight.numpy() for name, weight in self.network.state_dict().items()}
         np.savez(folder / WEIGHTS, **arrays)
         write_json(folder / SHAPE, asdict(self.network.shape))

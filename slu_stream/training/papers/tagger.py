@@ -16,19 +16,22 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from slu_stream.bundle import write_json
+from slu_stream.labels import FORBIDDEN
 from slu_stream.taggers.compact import LEXICON, NETWORK
 from slu_stream.taggers.decoding import decode
-from slu_stream.taggers.features.lexical import Sentence
-from slu_stream.taggers.paper import EXTRAS, OUTPUTS, Features, extra_features
+from slu_stream.taggers.features.lexical import WORD, Lexicon, Sentence
+from slu_stream.taggers.paper import ATTENTION, EXTRAS, OUTPUTS, Features, extra_features
 from slu_stream.taggers.prediction import Prediction
 from slu_stream.taggers.syntax.sources import ParseSource, find_source, record
+from slu_stream.training.compact import targets
 from slu_stream.training.export import to_onnx
 from slu_stream.training.papers.common import PublishedSystem, require
-from slu_stream.training.papers.detector import Detector, train_detector
+from slu_stream.training.papers.detector import CrossFitted, Detector
+from slu_stream.training.papers.layers import coarsen
 from slu_stream.training.papers.networks import Attention, Encoder, Recurrent, Sizes, joined
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, mixed_precision
-from slu_stream.training.vocabulary import build_lexicon
+from slu_stream.training.vocabulary import NoisyLexicon
 
 _FEWEST_TRANSCRIPTS = 10  # with errors marked, for a detector to be trained and calibrated
 _LOWER_CASE = 0.3  # the share of sentences shown without capitals, as recognisers write them
@@ -68,11 +71,11 @@ class Whole(nn.Module):
             return torch.zeros_like(features[:, :, 0], dtype=torch.float)
         return torch.sigmoid(self.detector(features))
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def forward(self, features: Tensor) -> tuple[Tensor, ...]:
         errors = self.errors(features)
-        tags, sentence = self.tagger(features, errors)
+        tags, sentence, *attention = self.tagger(features, errors)
         belongs = sentence[:, -1].sigmoid() if self.rejects else torch.ones_like(sentence[:, -1])
-        return tags.softmax(2), sentence[:, :-1].softmax(1), belongs, errors
+        return tags.softmax(2), sentence[:, :-1].softmax(1), belongs, errors, *attention
 
 
 def _traced(whole: Whole, example: Tensor) -> nn.Module:
@@ -85,21 +88,23 @@ def _traced(whole: Whole, example: Tensor) -> nn.Module:
     return traced
 
 
-def _features(
-    options: PaperOptions, setup: Setup, drawn: Sequence[Sample], source: ParseSource | None
-) -> Features:
+def _groups(options: PaperOptions, drawn: Sequence[Sample]) -> list[str]:
     groups = ["words", *(name for name in ("categories", "morphology") if getattr(options, name))]
     if options.confidence and any(sample.confidences for sample in drawn):  # untrained, it would be noise
         groups.append("confidence")
+    return groups
+
+
+def _features(options: PaperOptions, lexicon: Lexicon, setup: Setup, source: ParseSource | None) -> Features:
     named = extra_features([sample.sentence for sample in setup.train], source)
     counts = Counter(name for tokens in named for token in tokens for name in token if name)
     extras = [
         name for name, count in counts.items() if count > 1 and (options.morphology or name != "capital")
     ]
-    return Features(build_lexicon(setup, groups), sorted(extras), source)
+    return Features(lexicon, sorted(extras), source)
 
 
-def _detector(setup: Setup, drawn: Sequence[Sample], features: Features) -> Detector | None:
+def _detector(setup: Setup, drawn: Sequence[Sample], features: Features) -> CrossFitted | None:
     """Learned from real transcripts where there are any, and otherwise from simulated ones."""
     marked = list(setup.heard) or [sample for sample in drawn if sample.errors is not None]
     if len(marked) < _FEWEST_TRANSCRIPTS:
@@ -108,7 +113,7 @@ def _detector(setup: Setup, drawn: Sequence[Sample], features: Features) -> Dete
     if len(held_out) < _FEWEST_TRANSCRIPTS:
         held_out, marked = marked[::5], [sample for index, sample in enumerate(marked) if index % 5]
     unscored = [replace(sample, confidences=None) for sample in marked[::4]]
-    return train_detector([*marked, *unscored, *setup.train], held_out, features)
+    return CrossFitted([*marked, *unscored, *setup.train], held_out, features)
 
 
 class PaperSystem(PublishedSystem):
@@ -120,7 +125,8 @@ class PaperSystem(PublishedSystem):
         source = find_source(setup.parser, setup.language) if options.syntax else None
         super().__init__(options, setup, source)
         drawn = self.parsable(setup.drawn, Random(0))
-        self.features = _features(options, setup, drawn, source)
+        self._lexicon = NoisyLexicon(self.setup, groups=_groups(options, drawn))
+        self.features = _features(options, self._lexicon.whole, setup, source)
         tags, intents = len(setup.labels.tags), max(len(setup.labels.intents), 1)
         self.sizes = Sizes(
             len(self.features), options.embedding, options.hidden, tags, intents, options.dropout
@@ -129,8 +135,8 @@ class PaperSystem(PublishedSystem):
             tagger: nn.Module = Attention(self.sizes, torch.from_numpy(setup.labels.legal))
         else:
             tagger = self._one_way("backward" if setup.arch == "backward" else "forward")
-        detector = _detector(setup, drawn, self.features) if options.detector else None
-        self.whole = Whole(tagger, detector, self.rejects)
+        self.detectors = _detector(setup, drawn, self.features) if options.detector else None
+        self.whole = Whole(tagger, self.detectors.kept if self.detectors else None, self.rejects)
 
     def _one_way(self, direction: str) -> Recurrent:
         return Recurrent(self.sizes, Encoder(self.sizes, direction))
@@ -147,40 +153,42 @@ class PaperSystem(PublishedSystem):
         yield "joined"
 
     def batches(self, samples: Sequence[Sample], rng: Random) -> list[list[Sample]]:
+        self._lexicon.new_epoch(rng)
         samples = self.parsable(samples, rng)
         self.features.prepare([sample.sentence for sample in samples])
         return super().batches(samples, rng)
 
-    def _noisy_features(self, batch: Sequence[Sample]) -> tuple[Tensor, Tensor]:
-        """The batch's features with some hidden, and the detector's view of them all."""
-        lowered = (torch.rand(len(batch)) < _LOWER_CASE).tolist()
-        sentences = [
-            sample.sentence._replace(capitals=None) if lower else sample.sentence
-            for sample, lower in zip(batch, lowered, strict=True)
-        ]
-        features = torch.from_numpy(self.features.encode(sentences))
-        errors = self.whole.errors(features)
-        return features * (torch.rand(features.shape) >= self.options.feature_dropout), errors
+    def inputs(self, batch: Sequence[Sample]) -> tuple[Tensor, Tensor]:
+        """The batch's features as a new sentence might have them, and the chance that each token is wrong."""
+        whole = torch.from_numpy(self.features.encode([sample.sentence for sample in batch]))
+        lexical = self._lexicon.noisy(batch, self.options.feature_dropout)
+        extras = whole[..., lexical.shape[2] :].long()  # the capital, then the lemma and the rest of syntax
+        extras *= torch.rand(extras.shape) >= self.options.feature_dropout
+        extras[..., 0] *= torch.rand(len(batch), 1) >= _LOWER_CASE
+        extras[..., 1:2] *= lexical[..., WORD, None] != 0  # an unknown word's lemma is unknown too
+        errors = self.detectors.errors(batch, whole) if self.detectors else torch.zeros(whole.shape[:2])
+        return torch.cat((lexical, extras), 2), errors
 
     def loss(self, batch: Sequence[Sample]) -> Tensor:
-        wanted = self.tag_numbers(batch).view(len(batch), -1)
-        features, errors = self._noisy_features(batch)
+        _, tags, intents = targets(self.setup.labels, batch)
+        features, errors = self.inputs(batch)
         with mixed_precision():
-            tags, sentence = self.whole.tagger(features, errors, pad(wanted[:, :-1], (1, 0)))
-        loss = self.tag_loss(tags.float().flatten(0, 1), batch)
-        loss = loss + self.sentence_loss(sentence.float(), batch, self.setup.labels.intents)
-        return loss / self.options.batch_size
+            scores = self.whole.tagger(features, errors, pad(tags[:, :-1].argmax(2), (1, 0)))
+        tags *= scores[0] > FORBIDDEN / 2  # a teacher gives a little to tags that cannot follow the last
+        return self.joint_loss(batch, tags, intents, scores[:2])
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         return self.features.through(self._read_batch, sentences)
 
     def _read_batch(self, features: NDArray[np.int32]) -> list[Prediction]:
-        tags, intents, belongs, _ = (output.numpy() for output in self.whole(torch.from_numpy(features)))
+        tags, intents, belongs, *_ = (output.numpy() for output in self.whole(torch.from_numpy(features)))
         return decode(self.setup.labels, self.setup.labels.legal, tags, intents, belongs)
 
     def save(self, folder: Path) -> dict[str, Any]:
         example = torch.from_numpy(self.features.encode([self.setup.train[0].sentence] * 2))
-        (folder / NETWORK).write_bytes(to_onnx(_traced(self.whole, example), {"features": example}, OUTPUTS))
+        outputs = (*OUTPUTS, ATTENTION) if self.setup.arch == "attention" else OUTPUTS
+        coarsen(self.parameters())
+        (folder / NETWORK).write_bytes(to_onnx(_traced(self.whole, example), {"features": example}, outputs))
         write_json(folder / LEXICON, self.features.lexicon.to_dict())
         write_json(folder / EXTRAS, self.features.extras)
         parser = record(self.source) if self.source else None
