@@ -21,6 +21,7 @@ from slu_stream.wordings import Wordings
 FORMAT = 2
 MANIFEST = "manifest.json"
 NGRAMS, WORDINGS = "ngrams.json.gz", "wordings.json.gz"
+HASSIL = "hassil.json.gz"
 EXEMPLARS, EXEMPLAR_VECTORS = "exemplars.json.gz", "exemplars.i8"
 
 _PACKAGE = Path(__file__).parent

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from slu_stream.frames import Word
 from slu_stream.labels import Origin, Span
@@ -41,6 +42,7 @@ class Corpus:
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)  # slots that an intent always has
     refused: Sequence[Example] = ()  # sentences that are no request of the domain; they have no intent
     wordings: Wordings | None = None  # a domain file's own sentences, and which intents are strict
+    hassil: Mapping[str, Any] | None = None  # what each intent of the examples means in hassil's files
 
 
 def spans_of(tags: Sequence[str]) -> tuple[Span, ...]:

@@ -55,9 +55,12 @@ class Intent:
     name: str
     domain: str | None = None
     confidence: float | None = None
+    response: str | None = None  # in hassil's files, the key of what to say back
+    reply: str | None = None  # and the template under that key
 
     def to_dict(self) -> dict[str, Any]:
-        return {"name": self.name, "domain": self.domain, "confidence": self.confidence}
+        fields = {"name": self.name, "domain": self.domain, "confidence": self.confidence}
+        return fields | ({"response": self.response, "reply": self.reply} if self.response else {})
 
 
 class Rival(NamedTuple):

@@ -46,7 +46,7 @@ class Model:
         self.folders = tuple(folders)
         self.name = "+".join(folder.resolve().name for folder in self.folders)
         self.language = self._understanding.language
-        self.intents = list(self._bundle.manifest.labels.intents)
+        self.intents = sorted(set(understanding.intents.values()))
 
     @property
     def slots(self) -> Mapping[str, Slot]:

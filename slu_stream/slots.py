@@ -65,6 +65,7 @@ class Context:
     expect: str | None = None  # the slot that was just asked for
     values: Mapping[str, Sequence[str]] = field(default_factory=dict)  # this caller's own slot values
     intents: Sequence[str] | None = None  # the only ones that this turn may have; None is all
+    facts: Mapping[str, Any] = field(default_factory=dict)  # for the `requires_context` of hassil's files
 
     def reference_time(self) -> datetime | None:
         """The moment that relative values are resolved against, in the caller's zone."""

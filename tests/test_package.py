@@ -14,7 +14,7 @@ import sys
 
 class Missing:
     def find_spec(self, name, *_):
-        if name in ("torch", "onnx", "hassil", "stanza", "msgspec", "websockets", "wyoming"):
+        if name in ("torch", "onnx", "stanza", "msgspec", "websockets", "wyoming"):
             raise ModuleNotFoundError(name=name)
 
 sys.meta_path.insert(0, Missing())

@@ -25,7 +25,7 @@ Status = Literal["ok", "warning", "skipped", "failed"]
 Outcome = tuple[Status, str]
 
 _LIBRARIES = ("av", "numpy", "onnxruntime", "soundfile", "soxr", "vosk")
-_EXTRAS = {"train": "hassil", "syntax": "stanza", "serve": "wyoming", "cluster": "distributed"}
+_EXTRAS = {"train": "onnx", "syntax": "stanza", "serve": "wyoming", "cluster": "distributed"}
 _SENTENCE = "show me flights from boston to denver"
 _MEANING = {"fromloc.city_name": "boston", "toloc.city_name": "denver"}
 _SYNTHESISERS = (  # each is followed by a file to write, and the words

@@ -68,7 +68,7 @@ def _report_unsayable(corpus: Corpus, lang: str, asr_model: Path | None) -> None
 
 
 def command(
-    source: Annotated[Path, typer.Argument(help="A domain file, a Rasa file or project, or a corpus.")],
+    source: Annotated[Path, typer.Argument(help="A domain file, Rasa's or hassil's files, or a corpus.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The bundle's folder.")],
     arch: Annotated[
         str | None,

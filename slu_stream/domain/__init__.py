@@ -1,4 +1,4 @@
-"""Domain files, and Rasa NLU files and projects, read as annotated sentences."""
+"""Domain files, and Rasa's and hassil's files, read as annotated sentences."""
 
 from os import PathLike
 
@@ -19,9 +19,9 @@ def read_domain(
     `language` is for
     files that do not state one, which otherwise have their Rasa project's, or English.
     """
-    from slu_stream.domain.generation import generate  # only this needs hassil, from the train extra
+    from slu_stream.domain.generation import generate  # hassil is slow to import
 
-    return generate(read_source(path), seed, size, language)
+    return generate(read_source(path, language), seed, size, language)
 
 
 def read_examples(path: str | PathLike[str]) -> list[Example]:

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from os import PathLike
@@ -53,6 +54,10 @@ def unknown_name(kind: str, name: str, known: Collection[str], otherwise: str | 
     return f"unknown {kind} {name!r}; {otherwise or 'choose from ' + ', '.join(known)}"
 
 
+class EmptyFile(InputError):
+    """It has nothing but comments."""
+
+
 @dataclass(slots=True)
 class _OpenFile:
     path: str
@@ -62,8 +67,9 @@ class _OpenFile:
 class YamlNode:
     """A YAML node, which is read as the shape that the caller expects or else reported."""
 
-    def __init__(self, node: yaml.Node, file: _OpenFile) -> None:
-        self._node, self._file = node, file
+    def __init__(self, node: yaml.Node, file: _OpenFile, key_line: int | None = None) -> None:
+        self._node, self._file, self.path = node, file, file.path
+        self.key_line = key_line or self.line  # of the name that it stands under
         file.nodes_read += 1
         if file.nodes_read > MAX_NODES:
             self.fail(f"the file has more than {MAX_NODES:,} entries; shorten its lists")
@@ -87,17 +93,27 @@ class YamlNode:
     def fail(self, cause: str) -> NoReturn:
         raise InputError(self._file.path, self.line, cause)
 
-    def plain(self, depth: int = 20) -> Any:
-        """Dicts, lists and text, with None for YAML's null."""
+    @property
+    def is_null(self) -> bool:
+        return self._is_bare and _tidied(self._node.value).lower() in ("", "~", "null")
+
+    @property
+    def _is_bare(self) -> bool:
+        return isinstance(self._node, yaml.ScalarNode) and not self._node.style
+
+    def plain(self, typed: bool = False, depth: int = 20) -> Any:
+        """Dicts, lists and text, with None for YAML's null. `typed` adds its numbers, true and false."""
         if not depth:
             self.fail("the YAML is nested too deeply")
         if self.is_mapping:
-            return {name: node.plain(depth - 1) for name, node in self.entries().items()}
+            return {name: node.plain(typed, depth - 1) for name, node in self.entries().items()}
         if self.is_list:
-            return [node.plain(depth - 1) for node in self.items()]
-        is_bare = isinstance(self._node, yaml.ScalarNode) and not self._node.style
-        text = _tidied(self._node.value)
-        return None if is_bare and text.lower() in ("", "~", "null") else text
+            return [node.plain(typed, depth - 1) for node in self.items()]
+        if typed and self._is_bare:
+            with suppress(yaml.YAMLError, ValueError, RecursionError):
+                if isinstance(value := yaml.safe_load(self._node.value), int | float) and abs(value) < 2**63:
+                    return value
+        return None if self.is_null else _tidied(self._node.value)
 
     def placed_text(self) -> PlacedText:
         if not isinstance(self._node, yaml.ScalarNode):
@@ -158,7 +174,7 @@ class YamlNode:
                 key.fail(f"{key.text!r} is already given on line {first_lines[key.text]}; merge the two")
             if keys is not None and key.text not in keys:
                 key.fail(unknown_name("key", key.text, keys))
-            found[key.text], first_lines[key.text] = YamlNode(node, self._file), key.line
+            found[key.text], first_lines[key.text] = YamlNode(node, self._file, key.line), key.line
         return found
 
 
@@ -182,7 +198,7 @@ def load(path: str | PathLike[str]) -> YamlNode:
     except RecursionError:
         raise InputError(path, None, "the YAML is nested too deeply; look for unclosed brackets") from None
     if node is None:
-        raise InputError(path, None, "the file is empty")
+        raise EmptyFile(path, None, "the file is empty")
     return YamlNode(node, _OpenFile(str(path)))
 
 

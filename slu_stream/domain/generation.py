@@ -21,6 +21,7 @@ from slu_stream.slots import Slot
 from slu_stream.values import DATED
 from slu_stream.wordings import Wording, Wordings
 
+_SKIPPING = 0.1  # the share of sentences that are given one of hassil's skip words
 _PER_REFUSAL = 30  # sentences drawn for each template under `refuse`
 
 log = logging.getLogger("slu_stream")
@@ -74,6 +75,8 @@ def generate(source: DomainSource, seed: int, size: int, language: str | None) -
         zip((w.pattern for w in written if w.is_example), (e.pieces for e in source.examples), strict=True)
     )
     sentences += sampler.sample(intents.values(), size - len(sentences))
+    if source.hassil:
+        _add_skip_words(sentences, source.hassil["skip_words"], Random(seed))
     refusals = sampler.sample(
         [[each.pattern for each in refused]] if refused else [], _PER_REFUSAL * len(refused)
     )
@@ -82,12 +85,20 @@ def generate(source: DomainSource, seed: int, size: int, language: str | None) -
         language=language,
         slots=slots,
         required=required,
+        hassil=source.hassil,
         refused=list({e.text: e for e in _examples("refuse-", refusals, refused)}.values()),
         wordings=_wordings(source, written + refused, lists, slots, language),
     )
-    for notice in shared_sentences(corpus):
+    for notice in () if source.hassil else shared_sentences(corpus):  # hassil has rules to choose by
         log.warning(notice)
     return corpus
+
+
+def _add_skip_words(
+    sentences: list[tuple[Pattern, MarkedSentence]], skip_words: list[str], rng: Random
+) -> None:
+    for _, pieces in rng.sample(sentences, int(_SKIPPING * len(sentences))) if skip_words else ():
+        pieces.insert(rng.choice([0, len(pieces)]), f" {rng.choice(skip_words)} ")
 
 
 def _examples(

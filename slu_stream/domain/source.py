@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slu_stream.domain import markup
 from slu_stream.domain.declarations import read_slot
@@ -35,6 +35,7 @@ class DomainSource:
     slots: dict[str, Slot] = field(default_factory=dict)
     declared_at: dict[str, YamlNode] = field(default_factory=dict)  # by slot
     synonyms: dict[str, list[str]] = field(default_factory=dict)  # Rasa's, by value, for any entity
+    hassil: dict[str, Any] | None = None  # for hassil's files, what a bundle keeps of them
     lookups: dict[str, list[str]] = field(default_factory=dict)  # Rasa's, by entity
 
     def mentions(self) -> Iterator[tuple[FilledSlot, PlacedText]]:

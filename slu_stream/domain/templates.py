@@ -6,14 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from hassil import expression as hassil
+from hassil.parse_expression import parse_sentence
+from hassil.parser import ParseError
+
 from slu_stream.domain.document import PlacedText, unknown_name
 from slu_stream.domain.markup import FilledSlot, MarkedSentence, check_length
-from slu_stream.errors import needs_extra
-
-with needs_extra("train"):
-    from hassil import expression as hassil
-    from hassil.parse_expression import parse_sentence
-    from hassil.parser import ParseError
 
 MAX_DEPTH = 40  # brackets and rules inside each other
 MAX_PIECES = 500  # words, gaps and slots in a template's longest sentence
@@ -115,16 +113,10 @@ class TemplateParser:
             self._rule(name, line)
 
     def parse(self, line: PlacedText) -> Pattern:
-        check_length(line)
-        _check_brackets(line)
-        try:
-            expression = parse_sentence(line.text).expression
-        except (ParseError, AssertionError):
-            line.fail("cannot read this template; look for empty brackets or a stray backslash")
-        pattern = combine("all", [self._convert(expression, line)])
+        pattern = combine("all", [self._convert(parse_template(line), line)])
         if pattern.longest > MAX_PIECES:
             line.fail(f"this template can give a sentence of over {MAX_PIECES} parts; shorten it")
-        _check_depth(pattern.depth // 3, line)
+        check_depth(pattern.depth // 3, line)
         return pattern
 
     def _rule(self, name: str, line: PlacedText) -> Pattern:
@@ -134,7 +126,7 @@ class TemplateParser:
             cycle = " > ".join([*self._open[self._open.index(name) :], name])
             line.fail(f"rule {name!r} uses itself ({cycle}); write the repeats out, with [optional] parts")
         if name not in self._rules:
-            _check_depth(len(self._open), line)
+            check_depth(len(self._open), line)
             self._open.append(name)
             self._rules[name] = self.parse(self._written[name])
             self._open.pop()
@@ -153,7 +145,7 @@ class TemplateParser:
             return blank
         assert isinstance(expression, hassil.Group)
         self._depth += 1  # a bracket is up to three levels of the tree
-        _check_depth(self._depth // 3, line)
+        check_depth(self._depth // 3, line)
         parts = [self._convert(item, line) for item in expression.items]
         self._depth -= 1
         if isinstance(expression, hassil.Alternative):
@@ -161,7 +153,16 @@ class TemplateParser:
         return combine("any_order" if isinstance(expression, hassil.Permutation) else "all", parts)
 
 
-def _check_depth(depth: int, line: PlacedText) -> None:
+def parse_template(line: PlacedText) -> hassil.Expression:
+    check_length(line)
+    _check_brackets(line)
+    try:
+        return parse_sentence(line.text).expression
+    except (ParseError, AssertionError):
+        line.fail("cannot read this template; look for empty brackets or a stray backslash")
+
+
+def check_depth(depth: int, line: PlacedText) -> None:
     if depth > MAX_DEPTH:
         line.fail("brackets and rules are nested too deeply here; write it as several templates")
 
@@ -171,7 +172,7 @@ def _check_brackets(line: PlacedText) -> None:
     for match in _BRACKET.finditer(line.text):
         if match[0] in _PAIRS:
             opened.append(match)
-            _check_depth(len(opened), line)
+            check_depth(len(opened), line)
         elif match[0] in _PAIRS.values():
             if not opened:
                 before = line.text[: match.end()][-25:]

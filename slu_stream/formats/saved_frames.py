@@ -76,7 +76,8 @@ def frame_of(fields: Fields, number: int) -> Frame:
 def intent_in(fields: Mapping[str, Any]) -> Intent | None:
     intent = fields.get("intent")
     if isinstance(intent, dict):
-        return Intent(_name(intent), string_in(intent, "domain"), _chance(intent))
+        said_back = string_in(intent, "response"), string_in(intent, "reply")
+        return Intent(_name(intent), string_in(intent, "domain"), _chance(intent), *said_back)
     name = (string_in(fields, "intent") or "").strip()
     return Intent(name) if name else None
 

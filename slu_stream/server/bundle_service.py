@@ -62,7 +62,8 @@ class BundleService:
 
     def _intent(self, frame: Frame, context: dict[str, Any]) -> Intent:
         entities = [Entity(concept.name, concept.value) for concept in frame.concepts + frame.joined]
-        return Intent(frame.intent.name if frame.intent else self.name, entities, context=context)
+        name, reply = (frame.intent.name, frame.intent.reply) if frame.intent else (self.name, None)
+        return Intent(name, entities, reply, context)
 
 
 def is_to_act_on(frame: Frame) -> bool:

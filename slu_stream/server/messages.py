@@ -29,6 +29,7 @@ class ContextFields(Struct):
     expect: str | UnsetType | None = UNSET
     values: dict[str, Phrases | None] | None = None
     intents: Phrases | UnsetType | None = UNSET
+    facts: dict[str, str | int | float | bool | None] | None = None
 
     def over(self, usual: Context) -> Context:
         """What the client leaves out is as in `usual`."""
@@ -43,6 +44,7 @@ class ContextFields(Struct):
             expect=usual.expect if self.expect is UNSET else self.expect,
             values={**usual.values, **values},
             intents=usual.intents if self.intents is UNSET else self.intents,
+            facts={**usual.facts, **(self.facts or {})},
         )
 
 

@@ -62,7 +62,7 @@ def chance_of_end(frame: Frame, expect: str | None, ngrams: Ngrams, lang: str) -
         return 1.0
     if frame.status != "no_match" and any(d.kind in ("missing", "unknown_value") for d in frame.doubts):
         return 0.0
-    spans = [Span(concept.name, *concept.span) for concept in frame.tagged]
+    spans = [Span(concept.name, *concept.span) for concept in frame.tagged if concept.text]
     words = symbols_of([word.word for word in frame.words], spans)
     symbols = [token for word in words for token in ([word] if is_class(word) else tokenise(word, lang))]
     dangling = language(lang).phrases.dangling

@@ -79,7 +79,7 @@ class OpenSlotDecoder:
         manifest = self._understanding.manifest
         suspects: dict[int, float] = {}
         wide = {*manifest.unlisted, *context.values}
-        for concept in frame.tagged:
+        for concept in (each for each in frame.tagged if each.text):
             slot, sureness = (
                 self._understanding.slots[concept.name],
                 _least(frame.words[slice(*concept.span)]),

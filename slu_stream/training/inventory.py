@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from slu_stream.corpus import Corpus, Example
 from slu_stream.labels import Labels
@@ -71,6 +72,17 @@ def unlisted_slots(setup: Setup) -> list[str]:
         for span in sample.spans:
             novel[kind_of(span.name)].append(any(words[t] == 1 for t in sample.tokens[span.start : span.end]))
     return [name for name in free if sum(seen := novel[kind_of(name)]) > max(_OFTEN_NEW * len(seen), 2)]
+
+
+def without_stand_ins(slots: Mapping[str, Slot], hassil: Mapping[str, Any]) -> dict[str, Slot]:
+    """Lists that hassil's files leave open are trained with made-up values, which a bundle leaves out."""
+    made = set().union(*hassil["stand_ins"].values()).difference(*hassil["forms"].values())
+    return {
+        name: replace(slot, values=tuple(each for each in slot.values if each.value not in made))
+        if slot.open
+        else slot
+        for name, slot in slots.items()
+    }
 
 
 def infer_slots(corpus: Corpus, lang: str) -> dict[str, Slot]:

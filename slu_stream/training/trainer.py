@@ -12,14 +12,20 @@ from typing import Any
 
 import torch
 
-from slu_stream.bundle import MANIFEST, NGRAMS, WORDINGS, Bundle, Manifest, write_json, write_manifest
+from slu_stream.bundle import HASSIL, MANIFEST, NGRAMS, WORDINGS, Bundle, Manifest, write_json, write_manifest
 from slu_stream.encoder import ENCODER
 from slu_stream.errors import SluError
 from slu_stream.taggers.loading import ARCHITECTURES, load_tagger
 from slu_stream.training.calibration import USUAL, calibrate, outcomes
 from slu_stream.training.exemplars import act_shares, write_exemplars
 from slu_stream.training.held_out import Estimate, estimate, held_out, weights_of
-from slu_stream.training.inventory import slot_uses, unlisted_slots, usual_hours, usual_refusals
+from slu_stream.training.inventory import (
+    slot_uses,
+    unlisted_slots,
+    usual_hours,
+    usual_refusals,
+    without_stand_ins,
+)
 from slu_stream.training.language_model import domain_ngrams
 from slu_stream.training.loop import DevScore, Progress, fit
 from slu_stream.training.preparation import Pair, Prepared, TrainingJob, prepare
@@ -122,6 +128,9 @@ def train(job: TrainingJob, folder: Path, progress: Progress = _quiet) -> DevSco
             found = outcomes(_understanding(draft), _also_misheard(prepared.dev, prepared, manifest))
             calibration = calibrate(found, [1] * len(found), UNCALIBRATED, _PULL_ON_A_CORPUS)
         write_json(draft / NGRAMS, domain_ngrams(prepared.augmenter).to_dict())
+        if job.corpus.hassil:
+            write_json(draft / HASSIL, job.corpus.hassil)
+            manifest = replace(manifest, slots=without_stand_ins(manifest.slots, job.corpus.hassil))
         training = {**manifest.training, "dev": report._asdict()}
         write_manifest(draft, replace(manifest, calibration=calibration, training=training))
         _install(draft, folder)

@@ -101,6 +101,15 @@ class Meaning:
             self.doubts.append(doubt)
 
 
+class Stated(NamedTuple):
+    """What hassil's files say of a meaning, beside its values."""
+
+    intent: str
+    fixed: Mapping[str, Any]  # slots that no words fill
+    response: str
+    reply: str | None
+
+
 class ConceptEvidence(NamedTuple):
     """What a concept's confidence rests on. Bundles store a weight for each field, so new ones go last."""
 
@@ -140,6 +149,7 @@ class Analysis:
     matches: Sequence[Match] = ()  # the domain's wordings that spell the sentence
     prediction: Prediction | None = None
     meanings: Sequence[Meaning] = ()  # of the prediction and its runners-up; the first is the frame's
+    stated: Stated | None = None
     is_answer: bool = False  # it was read as a bare answer for the expected slot
     doubts: list[Doubt] = field(default_factory=list)
     concept_evidence: Sequence[ConceptEvidence] = ()  # for each mention of the first meaning

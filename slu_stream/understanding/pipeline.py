@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
-from slu_stream.bundle import EXEMPLARS, Bundle
+from slu_stream.bundle import EXEMPLARS, HASSIL, Bundle
 from slu_stream.errors import SluError
 from slu_stream.frames import Doubt, Frame, Hypothesis
 from slu_stream.languages import tokenise
@@ -30,6 +31,9 @@ from slu_stream.understanding.values import resolved
 from slu_stream.understanding.words import begin
 from slu_stream.values import Listing
 
+if TYPE_CHECKING:
+    from slu_stream.understanding.hassil_meanings import HassilMeanings
+
 THRESHOLD = 0.5
 _RANK_WEIGHT = 0.3  # how much less likely each entry of an unscored n-best list is taken to be
 
@@ -47,6 +51,14 @@ def interpret(
     return meaning
 
 
+def _hassil_meanings(bundle: Bundle) -> "HassilMeanings | None":
+    if HASSIL not in bundle.files:
+        return None
+    from slu_stream.understanding.hassil_meanings import HassilMeanings
+
+    return HassilMeanings(bundle.json(HASSIL))
+
+
 class Understanding:
     """Threads may share one."""
 
@@ -58,6 +70,11 @@ class Understanding:
         self.tagger = tagger
         self._resolver = Resolver(self.manifest.slots, self.language)
         self._wordings = bundle.wordings
+        self._hassil = _hassil_meanings(bundle)
+        # The intent that each of the tagger's is, in a frame.
+        self.intents = (
+            self._hassil.intents if self._hassil else {name: name for name in self.manifest.labels.intents}
+        )
         self.comparer = Comparer(bundle) if EXEMPLARS in bundle.files else None
         self._acts = (
             ActCheck(self.manifest.acts, self.language) if self.manifest.acts and not self.comparer else None
@@ -72,16 +89,23 @@ class Understanding:
         `brief` leaves out the comparison with the domain's wording, which is the dearest step.
         """
         now, capitals = context.reference_time(), self.tagger.reads_capitals
+        if self._hassil and (allowed := context.intents) is not None:
+            labels = [label for label, name in self.intents.items() if name in allowed or label in allowed]
+            context = replace(context, intents=labels)
         analyses = [begin(hypothesis, context, now, self.language, capitals) for hypothesis in hypotheses]
         if self._wordings:
             for analysis in analyses:
                 look_up(analysis, self._wordings, self._resolver)
+                if self._hassil:
+                    self._hassil.look_up(analysis, self._resolver)
         self._tag(
             [analysis for analysis in analyses if analysis.utterance.tokens and not analysis.prediction]
         )
         for analysis in analyses:
             if analysis.prediction:
                 self._understand(analysis, analysis.prediction, brief)
+                if self._hassil:
+                    self._hassil.settle(analysis, self._resolver)
             judge(analysis, self.threshold)
         return analyses
 
@@ -101,7 +125,7 @@ class Understanding:
         if self.comparer and not analysis.is_spelled and not is_dictation(expected, utterance, resolver):
             analysis.meanings = self.comparer.ranked(utterance, prediction, resolver, meaning_of, brief)
         else:
-            analysis.meanings = [meaning_of(prediction)]
+            analysis.meanings = analysis.meanings or [meaning_of(prediction)]
         if (allowed := analysis.context.intents) is not None:
             analysis.meanings = allowed_first(analysis.meanings, allowed)
         if expected is not None and not analysis.is_spelled:
@@ -159,7 +183,7 @@ class Understanding:
         if isinstance(context.intents, str):
             raise SluError("the intents must be a list, not one string")
         for name in context.intents or ():
-            if name not in (known := self.manifest.labels.intents):
+            if name not in (known := dict.fromkeys(self.intents.values())):
                 near = get_close_matches(name, known) or list(known)[:8]
                 raise SluError(f"there is no intent {name!r}; try {', '.join(near)}")
         for name, listed in context.values.items():

@@ -1,5 +1,7 @@
 """The last step: the verdict, and the frame that carries it."""
 
+from dataclasses import replace
+
 from slu_stream.bundle import Manifest
 from slu_stream.frames import Concept, Doubt, Frame, Intent
 from slu_stream.understanding.analysis import Analysis, Fill
@@ -44,10 +46,13 @@ def frame_of(analysis: Analysis, manifest: Manifest) -> Frame:
     if not analysis.meanings:
         return Frame("final", *head, None, None, None, (), words, doubts=tuple(analysis.doubts))
     meaning = analysis.meanings[0]
-    prediction, intent = meaning.prediction, None
+    prediction, intent, fixed = meaning.prediction, None, list[Concept]()
     if prediction.intent is not None:
         chance = round(prediction.intent_probability * prediction.in_domain, 4)
         intent = Intent(prediction.intent, manifest.domains.get(prediction.intent), chance)
+    if intent and (stated := analysis.stated):
+        intent = replace(intent, name=stated.intent, response=stated.response, reply=stated.reply)
+        fixed = [Concept(name, "", value, (0, 0), confidence=chance) for name, value in stated.fixed.items()]
     shows_now = analysis.context.now != "clock" or any(f.dated for f in (*meaning.fills, *meaning.joined))
     return Frame(
         "final",
@@ -55,7 +60,7 @@ def frame_of(analysis: Analysis, manifest: Manifest) -> Frame:
         words[0].start,
         words[-1].end,
         intent,
-        tuple([_concept(fill, analysis) for fill in meaning.fills if not fill.reason]),
+        tuple(fixed + [_concept(fill, analysis) for fill in meaning.fills if not fill.reason]),
         words,
         tuple([_concept(fill, analysis) for fill in meaning.fills if fill.reason]),
         tuple([_concept(fill, analysis) for fill in meaning.joined]),

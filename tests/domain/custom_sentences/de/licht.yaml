@@ -1,0 +1,1 @@
+intents: {Licht: {data: [{sentences: [Licht <an>]}]}}
