@@ -4,7 +4,7 @@ import gzip
 import os
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from slu_stream import languages
 from slu_stream.encoder import Encoder
 from slu_stream.errors import InputError, SluError
 from slu_stream.labels import Labels
-from slu_stream.slots import Slot
+from slu_stream.slots import ItemKind, Slot
 from slu_stream.wordings import Wordings
 
 FORMAT = 2
@@ -47,15 +47,18 @@ class Manifest:
     training: Mapping[str, Any] = field(default_factory=dict)  # how it was made; never read back
     hours: Mapping[str, Sequence[int]] = field(default_factory=dict)  # intent -> what its bare hours mean
     acts: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # intent -> act -> share of train
+    items: Mapping[str, Sequence[ItemKind]] = field(default_factory=dict)  # for the intents that have any
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "labels": {"concepts": self.labels.concepts, "intents": self.labels.intents},
-                "slots": {name: slot.to_dict() for name, slot in self.slots.items()}}  # fmt: skip
+                "slots": {name: slot.to_dict() for name, slot in self.slots.items()},
+                "items": {name: list(map(asdict, kinds)) for name, kinds in self.items.items()}}  # fmt: skip
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> "Manifest":
         slots = {name: Slot.from_dict(slot) for name, slot in fields["slots"].items()}
-        return cls(**{**fields, "labels": Labels(**fields["labels"]), "slots": slots})
+        items = {name: [ItemKind(**kind) for kind in own] for name, own in fields.get("items", {}).items()}
+        return cls(**{**fields, "labels": Labels(**fields["labels"]), "slots": slots, "items": items})
 
 
 def write_json(path: Path, data: Any) -> None:

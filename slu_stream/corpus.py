@@ -6,7 +6,7 @@ from typing import Any
 
 from slu_stream.frames import Word
 from slu_stream.labels import Origin, Span
-from slu_stream.slots import Slot
+from slu_stream.slots import ItemKind, Slot
 from slu_stream.wordings import Wordings
 
 
@@ -43,6 +43,7 @@ class Corpus:
     refused: Sequence[Example] = ()  # sentences that are no request of the domain; they have no intent
     wordings: Wordings | None = None  # a domain file's own sentences, and which intents are strict
     hassil: Mapping[str, Any] | None = None  # what each intent of the examples means in hassil's files
+    items: Mapping[str, Sequence[ItemKind]] = field(default_factory=dict)  # by intent
 
 
 def spans_of(tags: Sequence[str]) -> tuple[Span, ...]:

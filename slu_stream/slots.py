@@ -56,6 +56,22 @@ class Slot:
 _PLAIN = Slot()
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class ItemKind:
+    """One sort of thing that a request may list several of. Words are in spoken form."""
+
+    name: str
+    slots: Sequence[str]
+    required: Sequence[str]
+    lists: Sequence[str]  # slots that one item may fill more than once
+    leading: Sequence[str]  # slots that may come before its head
+    count: str | None  # the slot that says how many
+    counts_article: bool  # "a" fills that slot
+    head: str | None  # the slot that says which thing it is
+    nouns: Sequence[str]  # the file's own words for the thing
+    marks: Mapping[str, Sequence[str]]  # for a slot, the words that announce it; "" if it needs none
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
     """What the application knows about the turn to come."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from slu_stream.corpus import Corpus, Example
 from slu_stream.domain.document import PlacedText, unknown_name
 from slu_stream.domain.inventory import gather_lists, gather_slots
+from slu_stream.domain.items import item_kinds
 from slu_stream.domain.markup import MarkedSentence, to_example
 from slu_stream.domain.overlaps import shared_sentences
 from slu_stream.domain.sampling import Sampler
@@ -36,7 +37,7 @@ class _ParsedWording(NamedTuple):
 
 def generate(source: DomainSource, seed: int, size: int, language: str | None) -> Corpus:
     language = _language(source, language)
-    templates = TemplateParser(source.rules)
+    templates = TemplateParser(source.rules, source.items)
     written = [
         _ParsedWording(intent, templates.parse(line), line, is_example=False)
         for intent, lines in source.templates.items()
@@ -61,7 +62,9 @@ def generate(source: DomainSource, seed: int, size: int, language: str | None) -
         log.warning(f"no template or example uses these slots, so they are left out: {', '.join(unused)}")
 
     slots = gather_slots(lists, uses, language)
-    for name in {name for patterns in intents.values() for p in patterns for name in _repeated(p)}:
+    items = item_kinds(source, intents, templates.items, lists, slots, language)
+    repeated = {name for patterns in intents.values() for p in patterns for name in _repeated(p)}
+    for name in repeated.union(*(kind.slots for kinds in items.values() for kind in kinds)):
         slots[name] = replace(slots[name], multiple=True)
     required = {
         intent: tuple(name for name in slots if all(name in pattern.always for pattern in patterns))
@@ -88,6 +91,7 @@ def generate(source: DomainSource, seed: int, size: int, language: str | None) -
         hassil=source.hassil,
         refused=list({e.text: e for e in _examples("refuse-", refusals, refused)}.values()),
         wordings=_wordings(source, written + refused, lists, slots, language),
+        items=items,
     )
     for notice in () if source.hassil else shared_sentences(corpus):  # hassil has rules to choose by
         log.warning(notice)

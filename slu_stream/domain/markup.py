@@ -26,6 +26,7 @@ class FilledSlot(NamedTuple):
     text: str
     value: str | None = None  # the canonical value, where it is known
     source: str | None = None  # the list that the slot's values come from, if it has another name
+    group: str | None = None  # Rasa's: the same for the values of one item
 
 
 MarkedSentence = list[str | FilledSlot]
@@ -63,7 +64,8 @@ def _mention(match: re.Match[str], line: PlacedText) -> FilledSlot:
         line.fail(f'cannot read {match["json"]}; write it as {{"entity": "city", "role": "to"}}')
     if value is not None and not isinstance(value, str):
         value = json.dumps(value)
-    return FilledSlot(f"{entity}.{role}", text, value, entity) if role else FilledSlot(entity, text, value)
+    group = None if fields.get("group") is None else str(fields["group"])
+    return FilledSlot(f"{entity}.{role}" if role else entity, text, value, entity if role else None, group)
 
 
 def to_example(id: str, intent: str | None, pieces: Iterable[str | FilledSlot], origin: Origin) -> Example:

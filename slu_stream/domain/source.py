@@ -32,6 +32,7 @@ class DomainSource:
     strict: set[str] = field(default_factory=set)  # intents
     refused: list[PlacedText] = field(default_factory=list)  # templates
     rules: dict[str, PlacedText] = field(default_factory=dict)
+    items: dict[str, PlacedText] = field(default_factory=dict)  # rules of which each use is one item
     slots: dict[str, Slot] = field(default_factory=dict)
     declared_at: dict[str, YamlNode] = field(default_factory=dict)  # by slot
     synonyms: dict[str, list[str]] = field(default_factory=dict)  # Rasa's, by value, for any entity
@@ -43,7 +44,7 @@ class DomainSource:
 
 
 def read_own_format(root: YamlNode) -> DomainSource:
-    sections = root.entries(("intents", "language", "slots", "rules", "refuse"))
+    sections = root.entries(("intents", "language", "slots", "rules", "items", "refuse"))
 
     def section(name: str) -> dict[str, YamlNode]:
         return sections[name].entries() if name in sections else {}
@@ -52,6 +53,9 @@ def read_own_format(root: YamlNode) -> DomainSource:
     source.language = sections["language"].placed_text() if "language" in sections else None
     source.slots = {name: read_slot(part) for name, part in source.declared_at.items()}
     source.rules = {name: part.placed_text() for name, part in section("rules").items()}
+    source.items = {name: part.placed_text() for name, part in section("items").items()}
+    for name in source.items.keys() & source.rules.keys():
+        source.items[name].fail(f"{name!r} is both an item and a rule; keep one of them")
     source.refused = sections["refuse"].placed_texts() if "refuse" in sections else []
     for intent, part in section("intents").items():
         fields = part.entries(("templates", "examples", "strict"))

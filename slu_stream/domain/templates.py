@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from hassil import expression as hassil
@@ -49,6 +49,7 @@ class Pattern:
     depth: int = 0
     choices: int = 0  # the places where its sentences can differ in wording
     edges: Edges = field(default_factory=Edges)
+    items: frozenset[str] = frozenset()  # the names of those that it uses
 
 
 def edges_of(part: Pattern | SlotReference | str) -> Edges:
@@ -89,9 +90,8 @@ def combine(
     blanks = {blank: None for fact in facts for blank in fact.blanks}
     depth = 1 + max(fact.depth for fact in facts)
     choices = (kind != "all") + sum(fact.choices for fact in facts)
-    return Pattern(
-        kind, tuple(parts), blanks, always, most, longest, depth, choices, _joined_edges(kind, parts)
-    )
+    edges, items = _joined_edges(kind, parts), frozenset(name for fact in facts for name in fact.items)
+    return Pattern(kind, tuple(parts), blanks, always, most, longest, depth, choices, edges, items)
 
 
 def pattern_of(sentence: MarkedSentence) -> Pattern:
@@ -101,16 +101,17 @@ def pattern_of(sentence: MarkedSentence) -> Pattern:
 
 
 class TemplateParser:
-    """Parses templates against a file's rules."""
+    """Parses templates against a file's rules and items."""
 
-    def __init__(self, rules: Mapping[str, PlacedText]) -> None:
-        self._written = rules
+    def __init__(self, rules: Mapping[str, PlacedText], items: Mapping[str, PlacedText]) -> None:
+        self._written, self._items = {**rules, **items}, items
         self._rules: dict[str, Pattern] = {}
         self._open: list[str] = []  # the rules being parsed, outermost first
         self._depth = 0
         self.first_use: dict[SlotReference, PlacedText] = {}
-        for name, line in rules.items():
+        for name, line in self._written.items():
             self._rule(name, line)
+        self.items = {name: self._rules[name] for name in items}
 
     def parse(self, line: PlacedText) -> Pattern:
         pattern = combine("all", [self._convert(parse_template(line), line)])
@@ -128,7 +129,11 @@ class TemplateParser:
         if name not in self._rules:
             check_depth(len(self._open), line)
             self._open.append(name)
-            self._rules[name] = self.parse(self._written[name])
+            self._rules[name] = pattern = self.parse(self._written[name])
+            if name in self._items:
+                for inner in pattern.items:
+                    self._items[name].fail(f"item {name!r} uses item {inner!r}; make one of them a rule")
+                self._rules[name] = replace(pattern, items=frozenset([name]))
             self._open.pop()
         return self._rules[name]
 

@@ -101,6 +101,38 @@ class Phrases(NamedTuple):
     noise_words: frozenset[str]  # what a recogniser makes of a noise
 
 
+class OrderWords(NamedTuple):
+    """The words that hold a list of things and their details together, whatever the things are."""
+
+    links: frozenset[str]  # bring in one more thing or value
+    one: frozenset[str]  # articles that bring in one new thing
+    some: frozenset[str]  # and those that do not say how much
+    the: frozenset[str]  # and those that may point back
+    of: frozenset[str]  # follows a measure: "two boxes of"
+    about: frozenset[str]  # before the thing that a detail is for: "on" the first
+    stand_ins: frozenset[str]  # for a noun: "a small one"
+    last: frozenset[str]
+    every: frozenset[str]  # a detail is for more than one thing
+    subjects: frozenset[str]  # start a clause
+    reasons: frozenset[str]  # start a remark that may change nothing: "for" my son
+    adding: frozenset[str]
+    wanting: frozenset[str]
+    small: frozenset[str]  # other words that change nothing here
+    questions: tuple[Phrase, ...]  # made of harmless words, but no request
+    omitting: tuple[Phrase, ...]  # negations, besides those of `Cues`
+    changing: tuple[Phrase, ...]  # before a thing that is to be otherwise
+    degrees: tuple[tuple[Phrase, ...], ...]  # each the ways to ask for one amount: more, and less
+    endings: tuple[Phrase, ...]  # say that the list is over
+    before_item: tuple[Phrase, ...]  # the last three are what training puts around items and details
+    before_detail: tuple[Phrase, ...]
+    after_detail: tuple[Phrase, ...]
+
+    @property
+    def glue(self) -> frozenset[str]:
+        """All the single words."""
+        return frozenset().union(*(words for words in self if isinstance(words, frozenset)))
+
+
 class VoskModel(NamedTuple):
     """The official small model."""
 
@@ -115,6 +147,7 @@ class Language:
     values: ValueWords
     cues: Cues
     phrases: Phrases
+    orders: OrderWords
     categories: Mapping[str, str]  # a word, to a class such as "weekday"; trained bundles depend on these
     vosk: VoskModel
     confusable: Mapping[int, int | None]  # for `str.translate`: letters easily mistaken by ear share a symbol

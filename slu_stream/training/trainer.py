@@ -157,6 +157,7 @@ def _draft(job: TrainingJob, folder: Path, progress: Progress) -> tuple[Manifest
         training={"seed": job.seed, "options": asdict(system.options)},
         hours={} if corpus.wordings else usual_hours(setup.train, setup.slots, job.language),
         acts=act_shares(corpus, job.language),
+        items={name: kinds for name, kinds in corpus.items.items() if name in setup.labels.intents},
         **system.save(folder),
     )
     if corpus.wordings:
