@@ -157,6 +157,7 @@ class Frame:
     amends: str | None = None  # the id of the final frame that this one replaces
     audio_lost: bool = False  # some of the turn's audio never arrived
     n_best: tuple[Heard, ...] = field(default=(), compare=False, repr=False)  # of a spoken final; not saved
+    items: tuple[str, ...] = ()  # the kind of each item that concepts describe
     requests: tuple["Frame", ...] = ()  # in the order spoken, if the status is "several"
     span: tuple[int, int] | None = None  # of one of those: which of the turn's words are its own
 
@@ -219,6 +220,7 @@ class Frame:
             "concepts": [concept.to_dict() for concept in self.concepts],
             "withdrawn": [concept.to_dict() for concept in self.withdrawn],
             "joined": [concept.to_dict() for concept in self.joined],
+            "items": list(self.items),
             "amends": self.amends,
             "doubts": list(map(str, self.doubts)),
             "cancelled": self.cancelled,

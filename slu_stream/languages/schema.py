@@ -112,6 +112,8 @@ class OrderWords(NamedTuple):
     about: frozenset[str]  # before the thing that a detail is for: "on" the first
     stand_ins: frozenset[str]  # for a noun: "a small one"
     last: frozenset[str]
+    it: frozenset[str]  # pronouns for one thing
+    those: frozenset[str]  # and for several
     every: frozenset[str]  # a detail is for more than one thing
     subjects: frozenset[str]  # start a clause
     reasons: frozenset[str]  # start a remark that may change nothing: "for" my son
@@ -123,8 +125,9 @@ class OrderWords(NamedTuple):
     changing: tuple[Phrase, ...]  # before a thing that is to be otherwise
     degrees: tuple[tuple[Phrase, ...], ...]  # each the ways to ask for one amount: more, and less
     endings: tuple[Phrase, ...]  # say that the list is over
-    before_item: tuple[Phrase, ...]  # the last three are what training puts around items and details
+    before_item: tuple[Phrase, ...]  # the last four are what training puts around items and details
     before_detail: tuple[Phrase, ...]
+    before_refusal: tuple[Phrase, ...]
     after_detail: tuple[Phrase, ...]
 
     @property

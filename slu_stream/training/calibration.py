@@ -42,7 +42,8 @@ def outcomes(understanding: Understanding, pairs: Sequence[tuple[Sample, Sample]
         tokens = list(said.tokens)
         utterance = Utterance(list(map(Word, tokens)), tokens, list(range(len(tokens))), lang, SAID_AT)
         truth = Prediction([Mention(*span[:3], 1.0) for span in said.spans], said.intent, 1.0, 1.0)
-        wanted = list(facts(interpret(utterance, truth, resolver)).values())
+        catalogue = understanding.catalogues.get(said.intent or "")
+        wanted = list(facts(interpret(utterance, truth, resolver, (), catalogue)).values())
         prediction, got = analysis.meanings[0].prediction, facts(analysis.meanings[0])
         right = said.in_domain and prediction.intent == said.intent and list(got.values()) == wanted
         return Outcome(analysis, right, [got.get((at,)) in wanted for at in range(len(prediction.mentions))])

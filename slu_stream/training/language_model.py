@@ -11,6 +11,7 @@ from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 
 _TALK_SENTENCES = 6000
+_LISTS_IN_GRAPH = 1.5  # people seldom list things just as a template does
 _ANSWER_SHARE = 0.02  # bare values, and "never mind"
 
 
@@ -25,9 +26,12 @@ def _sentences(augmenter: Augmenter) -> Iterator[tuple[Sample, float]]:
     for index, sample in enumerate(setup.train):
         yield sample, 0.5
         yield augmenter.reread(index, rng), 0.5
-    weight = setup.profile.talk_in_graph * len(setup.train) / _TALK_SENTENCES
     for sample in rng.choices(setup.train, k=_TALK_SENTENCES):
-        yield augmenter.rephraser.talk(sample, rng, loosely=False), weight
+        weight = _LISTS_IN_GRAPH if sample.intent in setup.items else setup.profile.talk_in_graph
+        yield (
+            augmenter.rephraser.talk(sample, rng, loosely=False),
+            weight * len(setup.train) / _TALK_SENTENCES,
+        )
     answers = [Sample(cue, (), None) for cue in language(setup.language).cues.cancel]
     for name in setup.labels.concepts:
         values = [augmenter.swapper.value(name, rng) for _ in range(5)]

@@ -120,6 +120,7 @@ def prepare(job: TrainingJob, options: Options) -> Prepared:
         domains={example.intent: example.domain for example in train if example.intent and example.domain},
         parser=job.parser,
         required=corpus.required,
+        items=corpus.items,
         profile=profile,
         written=spoken_samples(as_written(corpus, usable), lang),
         taught=job.taught,

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import torch
 
 from slu_stream.labels import Labels
-from slu_stream.slots import Slot
+from slu_stream.slots import ItemKind, Slot
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction, equal_lengths
 from slu_stream.training.profile import CORPUS, Profile
@@ -50,6 +50,7 @@ class Setup:
     domains: Mapping[str, str]
     parser: str | None = None  # --parser
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    items: Mapping[str, Sequence[ItemKind]] = field(default_factory=dict)  # by intent
     profile: Profile = CORPUS
     written: Sequence[Sample] = ()  # those of `train` that a person wrote
     drawn: Sequence[Sample] = ()  # one epoch as the network will see it, for building vocabularies

@@ -9,6 +9,7 @@ from slu_stream.languages import language
 from slu_stream.languages.schema import Phrase
 from slu_stream.training.inventory import slot_uses
 from slu_stream.training.language import load_pack
+from slu_stream.training.lists import Lister
 from slu_stream.training.samples import Sample
 from slu_stream.training.swapping import Swapper
 from slu_stream.training.system import Setup
@@ -32,6 +33,13 @@ class Rephraser:
         self._links = sorted(self._cues.prepositions | self._cues.determiners)
         self._everyday = [word for word in self._pack.words[:400] if word not in taken]
         free, recast = setup.profile.rewording, setup.profile.recasting
+        lister = Lister(setup, swapper)
+        self._listing: list[tuple[Change, float]] = [
+            (lister.more_values, 0.5),
+            (lister.more_details, 0.5),
+            (lister.more_items, 0.4),
+        ]
+        self._items = setup.items
         self._likely: list[tuple[Change, float]] = [
             (self._other_article, 0.15 * recast),
             (self._reword_request, 0.6 * free),
@@ -59,7 +67,8 @@ class Rephraser:
 
     def talk(self, sample: Sample, rng: Random, *, loosely: bool = True) -> Sample:
         """`loosely` adds changes that make a tagger robust, but that nobody would quite say."""
-        for change, chance in (self._unlikely if loosely else []) + self._likely:
+        listing = self._listing if sample.intent in self._items else []
+        for change, chance in listing + (self._unlikely if loosely else []) + self._likely:
             if rng.random() < chance and (changed := change(sample, rng)).tokens:
                 sample = changed
         return sample

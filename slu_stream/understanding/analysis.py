@@ -45,6 +45,7 @@ class Fill:
     dated: bool  # its value depends on `now`
     replaces: tuple[int, int] | None = None
     reason: str | None = None  # why it is withdrawn
+    item: int | None = None
 
     def agrees_with(self, other: "Fill") -> bool:
         return self.value == other.value and (self.value is not None or self.text == other.text)
@@ -87,6 +88,8 @@ class Meaning:
     doubts: list[Doubt] = field(default_factory=list)  # about the fills
     cancelled: bool = False
     comparison: Comparison | None = None  # in bundles with an encoder, unless the sentence is spelled out
+    items: Sequence[str] = ()  # the kind of each item
+    gist: Sequence[int] | None = None  # of a list of items: the tokens that say what kind of request it is
 
     @property
     def concepts(self) -> list[Fill]:

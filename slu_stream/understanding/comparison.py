@@ -79,6 +79,8 @@ class Comparer:
                 break
             meaning, comparison = compared(candidate)
             found.append((comparison.log_odds, meaning))
+            if meaning.gist is not None:  # a list's values and negations are not the tagger's
+                continue
             if other := mended(
                 utterance, meaning, resolver, self._manifest.uses.get(candidate.intent or "", ())
             ):
@@ -122,7 +124,7 @@ class Comparer:
             tags=log(prediction.tags_probability + 1e-2),
             incomplete=bool(best and best.restatement.missing),
             overfull=bool(best and best.restatement.appended),
-            faulty=any(doubt.kind in ("unknown_value", "conflict") for doubt in meaning.doubts),
+            faulty=any(d.kind in ("unknown_value", "conflict") or meaning.gist for d in meaning.doubts),
             mended=is_mended,
             unlisted=sum(not resolver.expects(f.name, utterance.tokens[f.start : f.end]) for f in opened),
             stray_value=bool(strays),

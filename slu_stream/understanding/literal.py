@@ -1,6 +1,6 @@
 """The domain file wins: a sentence that it spells out means what it says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from slu_stream.frames import Doubt
 from slu_stream.slots import LONG_LIST
@@ -10,8 +10,13 @@ from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.wordings import Match, Wordings
 
 
-def look_up(analysis: Analysis, wordings: Wordings, resolver: Resolver) -> None:
-    """Find the wordings that spell the sentence. If they leave one meaning, no tagger is needed."""
+def look_up(
+    analysis: Analysis, wordings: Wordings, resolver: Resolver, listing: Collection[str] = ()
+) -> None:
+    """Find the wordings that spell the sentence. If they leave one meaning, no tagger is needed.
+
+    In the intents of `listing`, which have items, the longest values win: "cheddar cheese" is one.
+    """
     tokens, own, expected = analysis.utterance.tokens, analysis.utterance.values, analysis.context.expect
 
     def value_of(name: str, said: Sequence[str]) -> str | None:
@@ -26,6 +31,8 @@ def look_up(analysis: Analysis, wordings: Wordings, resolver: Resolver) -> None:
     matches = [
         m for m in matches if (m.unlisted, len(m.skipped)) == (matches[0].unlisted, len(matches[0].skipped))
     ]
+    fewest = {m.intent: len(m.mentions) for m in sorted(matches, key=lambda m: -len(m.mentions))}
+    matches = [m for m in matches if m.intent not in listing or len(m.mentions) == fewest[m.intent]]
     if expected is not None:
         answers = [m for m in matches if any(mention.name == expected for mention in m.mentions)]
         if len(resolver.slot(expected).values) > LONG_LIST and any(not m.mentions for m in matches):

@@ -1,6 +1,6 @@
 """An utterance as the rules for repairs and negation see it: fills, and the cues in the gaps between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -21,10 +21,16 @@ class Cue(NamedTuple):
     end: int
 
 
+CueTable = dict[tuple[str, ...], frozenset[str]]
+
+
 @cache
-def _kinds(lang: str) -> dict[tuple[str, ...], frozenset[str]]:
-    """Each cue phrase's kinds, the shortest phrase first."""
-    lists = {kind: getattr(language(lang).cues, kind) for kind in _KINDS}
+def _kinds(lang: str) -> CueTable:
+    return cue_table({kind: getattr(language(lang).cues, kind) for kind in _KINDS})
+
+
+def cue_table(lists: Mapping[str, Sequence[tuple[str, ...]]]) -> CueTable:
+    """Each phrase's kinds, the shortest phrase first."""
     phrases = sorted((phrase for phrases in lists.values() for phrase in phrases), key=len)
     return {phrase: frozenset(kind for kind in lists if phrase in lists[kind]) for phrase in phrases}
 
@@ -42,8 +48,11 @@ def triggers(lang: str) -> frozenset[str]:
 
 
 def scan(tokens: list[str], start: int, end: int, lang: str) -> Iterator[Cue]:
+    return scan_for(_kinds(lang), tokens, start, end)
+
+
+def scan_for(table: CueTable, tokens: list[str], start: int, end: int) -> Iterator[Cue]:
     """The cues in a stretch of tokens, from left to right, each as long as it can be."""
-    table = _kinds(lang)
     longest = len(next(reversed(table)))
     while start < end:
         stops = range(min(start + longest, end), start, -1)
@@ -62,6 +71,14 @@ def padding(lang: str) -> frozenset[str]:
     """Words that may surround a value and add nothing to it."""
     cues = language(lang).cues
     return cues.answering | cues.prepositions | cues.determiners | fillers(lang)
+
+
+def is_punctuated(utterance: Utterance, position: int) -> bool:
+    """Whether punctuation comes just before the token at `position`."""
+    if not 0 < position < len(utterance.tokens):
+        return False
+    before, after = utterance.owners[position - 1 : position + 1]
+    return any(word.word.endswith(_PUNCTUATION) for word in utterance.words[before:after])
 
 
 class Outline:
@@ -104,11 +121,7 @@ class Outline:
         return self.cues.politeness.issuperset(self.said(start, end))
 
     def is_punctuated(self, position: int) -> bool:
-        """Whether punctuation comes just before the token at `position`."""
-        if not 0 < position < len(self.tokens):
-            return False
-        before, after = self._utterance.owners[position - 1 : position + 1]
-        return any(word.word.endswith(_PUNCTUATION) for word in self._utterance.words[before:after])
+        return is_punctuated(self._utterance, position)
 
     def is_paused(self, position: int) -> bool:
         """Whether silence does. It is weaker than a comma, since people also pause to think."""

@@ -21,10 +21,12 @@ from slu_stream.understanding.confidence import UNCALIBRATED, weigh
 from slu_stream.understanding.doubts import UNHEARD, doubt_values, request_doubts, stray_days
 from slu_stream.understanding.hours import settle_hours
 from slu_stream.understanding.intents import allowed_first, allowed_uses
+from slu_stream.understanding.items import Catalogue, catalogues, itemised
 from slu_stream.understanding.joining import join
 from slu_stream.understanding.literal import agreeing, look_up, wording_doubts
 from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.understanding.revisions import revise
+from slu_stream.understanding.standing import standing
 from slu_stream.understanding.status import frame_of, judge
 from slu_stream.understanding.unlisted import unlikely_names
 from slu_stream.understanding.values import resolved
@@ -39,12 +41,17 @@ _RANK_WEIGHT = 0.3  # how much less likely each entry of an unscored n-best list
 
 
 def interpret(
-    utterance: Utterance, prediction: Prediction, resolver: Resolver, usual_hours: Sequence[int] = ()
+    utterance: Utterance,
+    prediction: Prediction,
+    resolver: Resolver,
+    usual_hours: Sequence[int] = (),
+    catalogue: Catalogue | None = None,
 ) -> Meaning:
     """A prediction's values, which of them stand, and what is in doubt about them."""
-    meaning = Meaning(prediction, resolved(utterance, prediction, resolver))
-    if not prediction.literal:
-        revise(utterance, meaning)
+    if not (meaning := itemised(utterance, prediction, catalogue, resolver) if catalogue else None):
+        meaning = Meaning(prediction, resolved(utterance, prediction, resolver))
+        if not prediction.literal:
+            revise(utterance, meaning)
     settle_hours(utterance, meaning, resolver, usual_hours)
     join(utterance, meaning, resolver)
     doubt_values(meaning)
@@ -75,6 +82,7 @@ class Understanding:
         self.intents = (
             self._hassil.intents if self._hassil else {name: name for name in self.manifest.labels.intents}
         )
+        self.catalogues = catalogues(bundle)
         self.comparer = Comparer(bundle) if EXEMPLARS in bundle.files else None
         self._acts = (
             ActCheck(self.manifest.acts, self.language) if self.manifest.acts and not self.comparer else None
@@ -95,7 +103,7 @@ class Understanding:
         analyses = [begin(hypothesis, context, now, self.language, capitals) for hypothesis in hypotheses]
         if self._wordings:
             for analysis in analyses:
-                look_up(analysis, self._wordings, self._resolver)
+                look_up(analysis, self._wordings, self._resolver, self.catalogues)
                 if self._hassil:
                     self._hassil.look_up(analysis, self._resolver)
         self._tag(
@@ -117,8 +125,10 @@ class Understanding:
     def _understand(self, analysis: Analysis, prediction: Prediction, brief: bool) -> None:
         utterance, resolver, expected = analysis.utterance, self._resolver, analysis.context.expect
 
-        def meaning_of(each: Prediction) -> Meaning:
-            return interpret(utterance, each, resolver, self.manifest.hours.get(each.intent or "", ()))
+        def meaning_of(each: Prediction, is_answer: bool = False) -> Meaning:
+            catalogue = None if is_answer else self.catalogues.get(each.intent or "")
+            hours = self.manifest.hours.get(each.intent or "", ())
+            return interpret(utterance, each, resolver, hours, catalogue)
 
         if analysis.matches and not prediction.literal:
             prediction = agreeing(prediction, analysis.matches)
@@ -132,7 +142,8 @@ class Understanding:
             uses = allowed_uses(self.manifest.uses, expected, allowed)
             answer = as_answer(expected, utterance, analysis.meanings[0], resolver, uses)
             if answer:
-                analysis.meanings, analysis.is_answer = [meaning_of(answer), *analysis.meanings], True
+                analysis.is_answer = True
+                analysis.meanings = [meaning_of(answer, is_answer=True), *analysis.meanings]
         doubts = (*request_doubts(analysis, self.manifest), *self._objections(analysis))
         analysis.doubts += dict.fromkeys((*analysis.meanings[0].doubts, *doubts))
         weigh(analysis, resolver, self._weights)
@@ -147,7 +158,10 @@ class Understanding:
             yield from self.comparer.refusals(analysis.utterance, meaning.comparison)
         elif self._acts and not analysis.is_spelled and not analysis.is_answer:
             yield from stray_days(analysis.utterance, meaning)
-            yield from self._acts.doubts(analysis.utterance.tokens, meaning.prediction.intent or "")
+            tokens = (
+                standing(analysis.utterance, meaning).tokens if meaning.gist else analysis.utterance.tokens
+            )
+            yield from self._acts.doubts(tokens, meaning.prediction.intent or "")
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False) -> list[Frame]:
         """One frame for each hypothesis, from whichever entry of its n-best list makes most sense."""

@@ -30,6 +30,8 @@ def standing(utterance: Utterance, meaning: Meaning) -> Standing:
 
     If that would take any other word with it, all the words stay.
     """
+    if meaning.gist is not None:
+        return _gist(utterance, meaning, list(meaning.gist))
     tokens, lists = utterance.tokens, language(utterance.lang).cues
     links = (
         lists.determiners
@@ -71,6 +73,12 @@ def standing(utterance: Utterance, meaning: Meaning) -> Standing:
         position, was_dropped = fill.end, not value
     places += range(position, len(tokens))
     return Standing(tuple(tokens[place] for place in places), places, mentions)
+
+
+def _gist(utterance: Utterance, meaning: Meaning, places: list[int]) -> Standing:
+    kept = {fill.start: fill for fill in meaning.concepts if fill.start in places}.values()
+    mentions = [Mention(f.name, at := places.index(f.start), at + f.end - f.start, 1.0) for f in kept]
+    return Standing(tuple(utterance.tokens[place] for place in places), places, mentions)
 
 
 def stray_values(

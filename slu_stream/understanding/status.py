@@ -67,6 +67,7 @@ def frame_of(analysis: Analysis, manifest: Manifest) -> Frame:
         tuple(analysis.doubts),
         meaning.cancelled,
         analysis.utterance.now if shows_now else None,
+        items=tuple(meaning.items),
     )
 
 
@@ -83,4 +84,5 @@ def _concept(fill: Fill, analysis: Analysis) -> Concept:
         fill.readings,
         fill.replaces,
         fill.reason,
+        item=fill.item,
     )

@@ -11,6 +11,8 @@ ORDERS = OrderWords(
     about=word_set("on for in to"),
     stand_ins=word_set("one ones"),
     last=word_set("last"),
+    it=word_set("it that this"),
+    those=word_set("them they those these"),
     every=word_set("both all each them they"),
     subjects=word_set("i i'm i'd i'll i've id we we're we'd we'll you you're it's that's that'll they're"),
     reasons=word_set("for because since so thanks please cheers"),
@@ -26,7 +28,7 @@ ORDERS = OrderWords(
     ),
     questions=phrase_list(
         "do you, do i, do we, do they, is it, is that, is this, is there, are there, are they, are those, "
-        "are you, have you, has it, should i, should we, will it, will that, would it, would that, which is it"
+        "are you, have you, has it, should i, should we, will it, will that, would it, would that"
     ),
     omitting=phrase_list(
         "hold, skip, minus, omit, exclude, remove, drop, cancel, scratch, forget, lose, leave off, take off, "
@@ -43,8 +45,8 @@ ORDERS = OrderWords(
         ),
     ),
     endings=phrase_list(
-        "that's everything, that is everything, that will be everything, that's all, that's it, nothing else, "
-        "no more"
+        "that's everything, that is everything, that will be everything, that's all, that's it, "
+        "nothing else, no more"
     ),
     before_item=phrase_list(
         "and, and, and, and also, plus, and then, as well as, with, along with, and i'd like, and i'll have, "
@@ -53,6 +55,10 @@ ORDERS = OrderWords(
     before_detail=phrase_list(
         "and make it, make it, with, and with, and add, and also, and put, along with, as well as, and i'd "
         "like, and i want, and can you add, plus, but with, please add, in, on, with some, with just, with a"
+    ),
+    before_refusal=phrase_list(
+        "no, with no, and no, but no, without, but without, without any, and without, hold the, but not, "
+        "but hold the, avoid, but avoid, leave off the, but i don't want, i don't want any, don't put any"
     ),
     after_detail=phrase_list("on it, on it, on that, on them, in it, as well, too, on there, only, please"),
 )

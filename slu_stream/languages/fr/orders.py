@@ -11,6 +11,8 @@ ORDERS = OrderWords(
     about=word_set("sur pour dans"),
     stand_ins=word_set("celui celle ceux celles autre autres"),
     last=word_set("dernier dernière"),
+    it=word_set("ça cela"),
+    those=word_set("eux elles"),
     every=word_set("tous toutes chacun chacune chaque"),
     subjects=word_set("je j' nous on vous tu c' ça"),
     reasons=word_set("pour parce car merci plaît"),
@@ -21,8 +23,8 @@ ORDERS = OrderWords(
         "donne donnez faites fais vais va allons"
     ),
     small=word_set(
-        "ne n' moi me m' y en à au aux il que qu' qui est soit sera serait peux peut pouvez pourriez mais juste "
-        "seulement bien dessus dedans alors donc merci oui encore"
+        "ne n' moi me m' y en à au aux il que qu' qui est soit sera serait peux peut pouvez pourriez mais "
+        "juste seulement bien dessus dedans alors donc merci oui encore"
     ),
     questions=phrase_list("est ce, est il, faut il"),
     omitting=phrase_list(
@@ -44,5 +46,6 @@ ORDERS = OrderWords(
     before_detail=phrase_list(
         "avec, et avec, et ajoutez, et mettez, et aussi, mais avec, en, au, avec du, avec des, et du, et des"
     ),
+    before_refusal=phrase_list("sans, sans, mais sans, et sans, pas de, mais pas de, je ne veux pas de"),
     after_detail=phrase_list("dessus, dedans, aussi, en plus, s' il vous plaît"),
 )
