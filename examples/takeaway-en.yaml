@@ -19,6 +19,7 @@ items:
   side: "<count> [portion[s] of] {side}"
   drink: "<count> [{size}] {drink}"
 rules:
+  thing: "(<bowl>|<side>|<drink>)"
   want: "(I'd like|can I (get|have)|I'll have|I want to order)"
   count: "(a|an|{number})"
   addition: "({addition}|extra {addition:extra})"

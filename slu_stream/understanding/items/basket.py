@@ -217,6 +217,7 @@ class Basket:
             item.kinds = phrase.kinds
         elif phrase.values and all(map(item.holding, phrase.values)) and item.count == 1 and not goes_on:
             self._doubt("ambiguous_item", phrase.parts[-1], "follows a repair, and changes nothing")
+        item.kinds &= phrase.kinds
         is_anew = phrase.is_thing or any(part.is_list and not self._sort_of(part) for part in phrase.parts)
         self._stale = [entry for entry in item.standing if entry.part.is_list] if is_anew else []
         if len(self._focus) < 2 or item not in self._focus:

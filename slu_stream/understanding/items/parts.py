@@ -154,7 +154,7 @@ class _Finder:
             ends = [end for end in range(start + 1, start + _LONGEST_NUMBER) if self._is_free(start, end)]
             is_small = tokens[start] in catalogue.glue - catalogue.words.stand_ins - catalogue.words.one
             read = [(parse("number", " ".join(tokens[start:end]), catalogue.lang), end) for end in ends]
-            read = [] if is_small else [(number, end) for number, end in read if number is not None]
+            read = [] if is_small else [(number, end) for number, end in read if isinstance(number, int)]
             end = min((end for number, end in read if number == read[-1][0]), default=None)
             if end and not (end == start + 1 and tokens[start] in skipped):
                 if catalogue.counts or tokens[start] in catalogue.words.stand_ins:
