@@ -76,7 +76,7 @@ class HassilMeanings:
             return
         if analysis.context.expect and not analysis.matches:  # a wildcard alone is the answer
             return
-        own = [match for match in analysis.matches if not self._best(analysis, match, resolver).doubts]
+        own = [match for match in analysis.matches if self._is_allowed(analysis, match, resolver)]
         spans = {match: self._open_spans(analysis, match, resolver) for match in own}
         least = min(map(_openness, spans.values()), default=None)
         own = [match for match in own if _openness(spans[match]) == least]
@@ -168,9 +168,10 @@ class HassilMeanings:
         names = (name for block in self._blocks[match.intent or ""] for name in block.lists.get(slot, ()))
         return any(isinstance(self._lists[name], WildcardSlotList) for name in names)
 
-    def _best(self, analysis: Analysis, match: Match, resolver: Resolver) -> _Reading:
+    def _is_allowed(self, analysis: Analysis, match: Match, resolver: Resolver) -> bool:
         fills = resolved(analysis.utterance, Prediction(match.mentions, None, 1, 1, literal=True), resolver)
-        return self._read(analysis, match.intent or "", fills, resolver)
+        doubts = self._read(analysis, match.intent or "", fills, resolver).doubts
+        return all(doubt.kind == "ambiguous_value" for doubt in doubts)
 
     def _read(self, analysis: Analysis, label: str, fills: Sequence[Fill], resolver: Resolver) -> _Reading:
         """By the blocks that hold these slots best, and whose conditions are met."""
@@ -178,7 +179,9 @@ class HassilMeanings:
         ranked = []
         for block in sorted(blocks, key=lambda block: len(block.lists)):
             lists = {slot: own for other in (*blocks, block) for slot, own in other.lists.items()}
-            values = [self._values(fill, lists.get(fill.name, ()), resolver) for fill in fills]
+            values = [
+                self._values(fill, analysis.utterance, lists.get(fill.name, ()), resolver) for fill in fills
+            ]
             reading = self._in_block(block, fills, values, analysis.context.facts)
             ranked.append(((len(reading.doubts), len(names - block.lists.keys())), reading))
         rank, best = min(ranked, key=lambda each: each[0])
@@ -187,9 +190,12 @@ class HassilMeanings:
                 best.doubts.append(_ambiguous(fill))
         return best
 
-    def _values(self, fill: Fill, lists: Sequence[str], resolver: Resolver) -> list[_Value]:
+    def _values(
+        self, fill: Fill, utterance: Utterance, lists: Sequence[str], resolver: Resolver
+    ) -> list[_Value]:
         """All that a fill may stand for: a listed value, or else a number, or else its own words."""
-        listed = resolver.listing(fill.name).match(tokenise(fill.text, self._lang)) or fill.value
+        tokens = utterance.tokens[fill.start : fill.end]
+        listed = resolver.listing(fill.name).match(tokens) or fill.value
         said = self._said(listed) if isinstance(listed, str) else None
         if found := [value for name in lists for value in self._forms.get(name, {}).get(said or "", ())]:
             return found
@@ -202,7 +208,8 @@ class HassilMeanings:
         ]:
             return found
         if any(isinstance(kind, WildcardSlotList) for kind in kinds):
-            return [_Value(remove_punctuation(fill.text), {})]
+            is_whole = len(tokenise(fill.text, self._lang)) <= len(tokens)  # and not the end of "qu'il"
+            return [_Value(remove_punctuation(fill.text) if is_whole else " ".join(tokens), {})]
         is_elsewhere = any(said in forms for name, forms in self._forms.items() if name not in lists)
         is_unfilled = any(isinstance(kind, TextSlotList) and not kind.values for kind in kinds)
         return (
@@ -276,8 +283,13 @@ def _openness(spans: Sequence[Mention]) -> tuple[int, int]:
 
 def _place(letters: tuple[int, int] | None, said: Utterance) -> tuple[tuple[int, int], tuple[int, int]]:
     """The words that some of the text's letters lie in, and their tokens."""
-    first, last = letters or (0, 0)
-    ends = list(accumulate(len(word.word) + 1 for word in said.words))
-    span = bisect_right(ends, first + 1), bisect_left(ends, last) + 1 if last > first else 0
-    start = bisect_left(said.owners, span[0])
-    return span, (start, max(start, bisect_left(said.owners, span[1])))
+    if not letters or letters[0] >= letters[1]:
+        return (0, 0), (0, 0)
+    starts = [0, *accumulate(len(word.word) + 1 for word in said.words)]
+    first, last = bisect_right(starts, letters[0]) - 1, min(bisect_left(starts, letters[1]), len(said.words))
+    start, end = bisect_left(said.owners, first), bisect_left(said.owners, last)
+    if start < end:  # it may begin inside a word
+        start = min(
+            start + len(tokenise(said.words[first].word[: letters[0] - starts[first]], said.lang)), end - 1
+        )
+    return (first, last), (start, end)
