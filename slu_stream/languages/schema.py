@@ -120,13 +120,13 @@ class OrderWords(NamedTuple):
     adding: frozenset[str]
     wanting: frozenset[str]
     small: frozenset[str]  # other words that change nothing here
-    questions: tuple[Phrase, ...]  # made of harmless words, but no request
+    remarks: tuple[Phrase, ...]  # made of harmless words, but they ask or tell, and request nothing
     omitting: tuple[Phrase, ...]  # negations, besides those of `Cues`
     changing: tuple[Phrase, ...]  # before a thing that is to be otherwise
     degrees: tuple[tuple[Phrase, ...], ...]  # each the ways to ask for one amount: more, and less
     endings: tuple[Phrase, ...]  # say that the list is over
     before_item: tuple[Phrase, ...]  # the last four are what training puts around items and details
-    before_detail: tuple[Phrase, ...]
+    before_detail: tuple[Phrase, ...]  # {} is the name of its slot
     before_refusal: tuple[Phrase, ...]
     after_detail: tuple[Phrase, ...]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from random import Random
 
 from slu_stream.labels import Span
-from slu_stream.languages import language
+from slu_stream.languages import language, tokenise
 from slu_stream.training.samples import Sample
 from slu_stream.training.swapping import Swapper
 from slu_stream.training.system import Setup
@@ -12,7 +12,7 @@ from slu_stream.training.system import Setup
 
 class Lister:
     def __init__(self, setup: Setup, swapper: Swapper) -> None:
-        self._items, self._swapper = setup.items, swapper
+        self._items, self._swapper, self._lang = setup.items, swapper, setup.language
         self._words, self._cues = language(setup.language).orders, language(setup.language).cues
         self._closers = language(setup.language).phrases.closers
         self._by_intent: defaultdict[str | None, list[Sample]] = defaultdict(list)
@@ -43,14 +43,14 @@ class Lister:
         kind, name = rng.choice(details)
         mark = tuple(rng.choice(kind.marks.get(name, [""])).split())
         mark = rng.choice(next((d for d in self._words.degrees if mark in d and rng.random() < 0.3), [mark]))
-        lead = rng.choice(self._words.before_detail)
+        own_name = tokenise(name.replace("_", " "), self._lang)[-1:]
+        lead = tuple(word.format(*own_name, "") for word in rng.choice(self._words.before_detail))
         if name in kind.lists and mark not in self._cues.negation and rng.random() < 0.5:
             lead = rng.choice(self._words.before_refusal)
         sample = self._unclosed(sample)
-        sample = sample.insert(len(sample.tokens), [*lead, *mark])
+        sample = sample.insert(len(sample.tokens), [*filter(None, lead), *mark])
         sample = sample.insert(len(sample.tokens), self._swapper.value(name, rng), name)
-        own_name = name.split("_")[-1:] if name not in kind.lists and name.isalpha() else []
-        endings = [(), (), own_name, rng.choice(self._words.after_detail)]
+        endings = [(), (), () if name in kind.lists else own_name, rng.choice(self._words.after_detail)]
         return sample.insert(len(sample.tokens), rng.choice(endings))
 
     def more_items(self, sample: Sample, rng: Random) -> Sample:

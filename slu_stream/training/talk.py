@@ -67,8 +67,10 @@ class Rephraser:
 
     def talk(self, sample: Sample, rng: Random, *, loosely: bool = True) -> Sample:
         """`loosely` adds changes that make a tagger robust, but that nobody would quite say."""
-        listing = self._listing if sample.intent in self._items else []
-        for change, chance in listing + (self._unlikely if loosely else []) + self._likely:
+        changes = (self._unlikely if loosely else []) + self._likely
+        if sample.intent in self._items:  # a list has negations of its own, which keep clear of marks
+            changes = self._listing + [each for each in changes if each[0] != self._negate]
+        for change, chance in changes:
             if rng.random() < chance and (changed := change(sample, rng)).tokens:
                 sample = changed
         return sample

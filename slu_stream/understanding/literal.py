@@ -80,6 +80,6 @@ def wording_doubts(analysis: Analysis, wordings: Wordings) -> Iterator[Doubt]:
         places = " and ".join(f"{intent} ({origin})" for intent, origin in lines.items())
         yield Doubt("ambiguous_request", None, f"the sentence is in the wordings of {places}")
     if prediction.intent in wordings.strict and not (
-        analysis.is_answer or any(_agrees(m, prediction) for m in matches)
+        analysis.is_answer or analysis.is_spelled or any(_agrees(m, prediction) for m in matches)
     ):
         yield Doubt("strict", None, f"{prediction.intent} is strict, and none of its wordings spells this")

@@ -24,11 +24,12 @@ ORDERS = OrderWords(
     small=word_set(
         "me us it there which would will can could should may be is are am let let's to for on in from "
         "along together alongside as but though just only really definitely sure think guess please thanks "
-        "thank okay ok yes yeah so now next finally lastly"
+        "thank okay ok yes yeah so now next finally lastly top"
     ),
-    questions=phrase_list(
+    remarks=phrase_list(
         "do you, do i, do we, do they, is it, is that, is this, is there, are there, are they, are those, "
-        "are you, have you, has it, should i, should we, will it, will that, would it, would that"
+        "are you, have you, has it, should i, should we, will it, will that, would it, would that, "
+        "i have, we have, you have"
     ),
     omitting=phrase_list(
         "hold, skip, minus, omit, exclude, remove, drop, cancel, scratch, forget, lose, leave off, take off, "
@@ -37,7 +38,7 @@ ORDERS = OrderWords(
     changing=phrase_list("make, change, swap, switch, replace, upgrade"),
     degrees=(
         phrase_list(
-            "extra, more, additional, lots of, a lot of, plenty of, loads of, heavy on, heavy on the"
+            "extra, more, additional, double, lots of, a lot of, plenty of, loads of, heavy on, heavy on the"
         ),
         phrase_list(
             "light, a little, a bit of, a little bit of, a touch of, less, not much, not too much, light on, "
@@ -54,7 +55,8 @@ ORDERS = OrderWords(
     ),
     before_detail=phrase_list(
         "and make it, make it, with, and with, and add, and also, and put, along with, as well as, and i'd "
-        "like, and i want, and can you add, plus, but with, please add, in, on, with some, with just, with a"
+        "like, and i want, and can you add, plus, but with, please add, in, on, with some, with just, "
+        "with a, and for {} i'd like, for {}s i'll have"
     ),
     before_refusal=phrase_list(
         "no, with no, and no, but no, without, but without, without any, and without, hold the, but not, "

@@ -26,7 +26,7 @@ ORDERS = OrderWords(
         "ne n' moi me m' y en à au aux il que qu' qui est soit sera serait peux peut pouvez pourriez mais "
         "juste seulement bien dessus dedans alors donc merci oui encore"
     ),
-    questions=phrase_list("est ce, est il, faut il"),
+    remarks=phrase_list("est ce, est il, faut il"),
     omitting=phrase_list(
         "enlève, enlevez, enlever, retire, retirez, retirer, supprime, supprimez, annule, annulez, oublie, "
         "oubliez, laisse tomber, laissez tomber"

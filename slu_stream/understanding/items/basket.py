@@ -251,6 +251,8 @@ class Basket:
             return phrase.is_counted
         if has_with or self._is_literal:
             return not has_with
+        if not phrase.gap.is_linked and len(phrase.parts) == 1 and not phrase.parts[0].is_list:
+            return False
         if all(self._sort_of(part) or part.mark for part in phrase.parts):
             return False
         leading = last.phrase.values if last.phrase else []

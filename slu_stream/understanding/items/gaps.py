@@ -34,7 +34,7 @@ def set_phrases(lang: str) -> CueTable:
         {
             "asking": phrases.asks_for + phrases.asks_to,
             "courtesy": phrases.openers + phrases.closers + words.endings,
-            "question": words.questions,
+            "remark": words.remarks,
         }
     )
 

@@ -45,7 +45,7 @@ class Leftovers:
                 self.doubts.append(Doubt("unexplained_words", None, f'"{said}" is in no item'))
         if runs and before:
             self.kept.update(range(gap.start, runs[-1][-1] + 1 if part else gap.end))
-        if not part and gap.said and gap.said[-1] in self._catalogue.cues.both:
+        if not part and gap.said and gap.said[-1] in self._catalogue.cues.both | self._catalogue.cues.but:
             self.doubts.append(Doubt("unfinished", None, f'the turn ends in "{gap.said[-1]}"'))
 
     def _stray(self, gap: Gap, before: Part | None, part: Part | None) -> list[int]:
@@ -53,7 +53,7 @@ class Leftovers:
         known = set(self._used_cues(gap, part))
         asking: set[int] = set()
         for cue in scan_for(set_phrases(catalogue.lang), tokens, gap.start, gap.end):
-            (asking if "question" in cue.kinds else known).update(range(cue.start, cue.end))
+            (asking if "remark" in cue.kinds else known).update(range(cue.start, cue.end))
         if gap.ordinal:
             known.update(range(gap.opener, gap.end))
         idle = {at for cue in gap.cues for at in range(cue.start, cue.end) if "changing" not in cue.kinds}
@@ -66,6 +66,10 @@ class Leftovers:
                 return False
             if token in words.one:  # "and another" asks for something
                 return (at == gap.opener and part is not None) or not before or self._is_for_intent(at)
+            if token in words.every - words.those and before:  # "a coke each" is no number
+                return (before.role == "detail" and gap.is_about_all) or bool(
+                    part and (part.role == "detail" or gap.article == "the")
+                )
             if token in catalogue.cues.modifiers and before and before.role == "count":
                 return True
             return (
@@ -116,13 +120,23 @@ class Leftovers:
         tokens, words = self._tokens, self._words
         earlier = [tokens[at] for at in gap.places if at < run[0]]
         later = [tokens[at] for at in gap.places if at > run[-1]]
-        if not before:
-            is_modifier = part is not None and part.role != "count" and not gap.article
-            is_modifier &= all(word in words.of or self._catalogue.is_content(word) for word in later)
-            is_listed = bool(later) and later[0] in self._catalogue.cues.both | self._catalogue.cues.having
-            is_thing = not earlier or earlier[-1] in words.one | words.some | words.wanting
-            return not is_modifier and not (is_listed and is_thing)
+        if part and not before:
+            return self._may_ask(run, earlier, later, part)
         last = next((word for word in reversed(earlier) if word not in words.the), None)
-        if not (last in words.subjects or last in words.reasons or (is_in_one and last not in words.links)):
+        goes_on = is_in_one and last not in words.links | words.wanting | words.adding
+        has_cue = any(cue.start in run and "changing" not in cue.kinds for cue in gap.cues)
+        if has_cue or not (last in words.subjects or last in words.reasons or goes_on):
             return False
         return part is None or not words.links.isdisjoint(later)
+
+    def _may_ask(self, run: list[int], earlier: list[str], later: list[str], first: Part) -> bool:
+        """Opening words may be how the list is asked for, unless they describe a thing or are one."""
+        catalogue, words = self._catalogue, self._words
+        if tuple(self._tokens[at] for at in run) in words.remarks:
+            return not words.wanting.isdisjoint(later)
+        is_beside = all(word in words.of or catalogue.is_content(word) for word in later)
+        is_after_article = not words.one.isdisjoint(earlier[-1:]) and words.wanting.isdisjoint(later)
+        if first.role != "count" and not first.gap.article and (is_beside or is_after_article):
+            return False
+        is_listed = bool(later) and later[0] in catalogue.cues.both | catalogue.cues.having
+        return not (is_listed and (not earlier or earlier[-1] in words.one | words.some | words.wanting))

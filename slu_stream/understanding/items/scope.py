@@ -24,6 +24,9 @@ class Doubter:
         slot = part.names[0] if part.names and kind in _OF_A_SLOT else None
         self.doubts.append(Doubt(kind, slot, f'"{" ".join(self._tokens[part.start : part.end])}" {because}'))
 
+    def mark(self, part: Part) -> tuple[str, ...]:
+        return tuple(self._tokens[part.start - part.mark : part.start])
+
     def is_plural(self, part: Part) -> bool:
         last = self._tokens[part.end - 1]
         return last[-1] != self._stem(last)[-1]
@@ -41,6 +44,10 @@ def negated(phrases: Sequence[NounPhrase], catalogue: Catalogue, doubt: Doubter)
             is_bare_no = "repair" in gap.negation.kinds
             if is_bare_no and not before and not phrase.is_thing:
                 doubt("maybe_negated", part, 'may or may not be covered by the opening "no"')
+            elif doubt.mark(part) in catalogue.words.degrees[-1] or (
+                part.role == "count" and part.value == 1
+            ):
+                doubt("maybe_negated", part, "is an odd thing to refuse")
         elif before in found and before and gap.has(cues.either):
             found.add(phrase)
         elif before in found and before and _goes_on(before, phrase, catalogue):
