@@ -42,6 +42,7 @@ def test_the_wheel_listens_and_tags_without_torch(tmp_path, asr_model, speech):
     assert [concept["value"] for concept in json.loads(heard.stdout)["concepts"]] == ["boston", "denver"]
     typed = installed("tag", "-", "-m", "assistant-fr", input="quel temps fait-il demain\n")
     assert json.loads(typed.stdout)["intent"]["name"] == "weather_query"
+    assert "Attention" in installed("explain", "fares to denver", "-m", "flights-attention").stdout
     for arguments, extra in (
         (["train", ROOT / "examples/hotel-en.yaml", "-o", "x"], "train"),
         (["serve"], "serve"),
