@@ -224,7 +224,7 @@ class HassilMeanings:
         data, doubts, values = block.data, list[Doubt](), list[_Value]()
         for fill, options in zip(fills, choices, strict=True):
             allowed = [each for each in options if _allows(data, each.context or {})]
-            values.append((allowed or [_Value(fill.value, None)])[0])
+            values.append(allowed[0] if allowed else _Value(None, None))
             if not allowed and fill.value is not None:
                 doubts.append(Doubt("invalid_value", fill.name, f'this request cannot have "{fill.text}"'))
             elif any(each.out != allowed[0].out for each in allowed):
