@@ -87,7 +87,7 @@ class OpenSlotDecoder:
             if concept.name in context.values or (slot.open and not slot.type):
                 if all(listed.value != concept.value for listed in slot.values):
                     suspects |= dict.fromkeys(range(*concept.span), 0.0)
-                elif concept.name in wide or sureness < _SURE:
+                elif sureness < _SURE or (concept.name in wide and not self._is_aliased(concept.text)):
                     suspects |= dict.fromkeys(
                         range(*concept.span), min(sureness, _SURE) if concept.name in wide else _SURE
                     )
@@ -104,6 +104,10 @@ class OpenSlotDecoder:
                 elif index not in inside and _least([word]) < _SURE:
                     suspects[index] = _SURE
         return suspects
+
+    def _is_aliased(self, text: str) -> bool:
+        """Whether the general graph cannot write it, and so would always hear something else."""
+        return not self._recognisers.general().can_say(tokenise(text, self._understanding.language))
 
     def _is_own(self, word: Word) -> bool:
         """Whether the domain's sentences have it outside their slots."""

@@ -50,7 +50,8 @@ class Recognisers:
             logging.getLogger("slu_stream").warning(notice)
         self._slots, self._prompts = slots, {}
         if self.has_domain_graph:
-            self.engine = Engine.for_domain(self._folder, self.ngrams, slots, self._language, self._aliases)
+            kept = self._aliases if self._spelling else None  # or else its dictionary would stay in memory
+            self.engine = Engine.for_domain(self._folder, self.ngrams, slots, self._language, kept)
         else:
             self.engine = self.general()
 

@@ -10,7 +10,7 @@ from hassil.sample import sample_sentence
 
 import slu_stream
 from slu_stream import SluError
-from slu_stream.domain import is_domain, read_domain
+from slu_stream.domain import is_domain, read_domain, read_sentences
 from slu_stream.domain.hassil_files import reading
 from slu_stream.formats.saved_frames import frame_of
 from slu_stream.labels import Mention
@@ -149,7 +149,7 @@ def test_fixed_slots_come_through_a_listener(model, speech):
 
 def test_a_folder_with_several_languages_needs_one_named():
     assert is_domain(FOLDER) and is_domain(FOLDER / "en") and is_domain(FOLDER / "fr" / "serre.yaml")
-    assert reading.read_sentences(FOLDER, "en")["lists"]["note"] == {"wildcard": True}
+    assert read_sentences(FOLDER, "en")["lists"]["note"] == {"wildcard": True}
     with pytest.raises(SluError, match="files in en and fr; choose with --language"):
         read_domain(FOLDER)
 

@@ -126,7 +126,7 @@ def test_only_what_has_no_alias_is_reported(spelling):
 
 def test_added_names_and_a_callers_own_are_heard(hotel, asr_model, speech, caplog):
     model = slu_stream.load(hotel, asr_model=asr_model)
-    model.add_values({"extras": ["Roborock", "Лампа"]})
+    model.add_values({"extras": ["Roborock", "Лампа"], "name": ["Jennair"]})
 
     def heard(text, **values):
         listener = model.listen(context=Context(values=values))
@@ -135,5 +135,6 @@ def test_added_names_and_a_callers_own_are_heard(hotel, asr_model, speech, caplo
 
     assert heard("robo rock") == ("ok", "roborock", "Roborock")
     assert heard("nano leaf", extras=["Nanoleaf"]) == ("ok", "nanoleaf", "Nanoleaf")
+    assert heard("parking under the name jen air") == ("ok", "jennair", "Jennair")  # in an open slot
     assert "cannot say: лампа." in caplog.text
     assert model.understand("book a double room with a robot rock").status != "ok"

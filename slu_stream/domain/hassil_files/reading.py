@@ -27,10 +27,9 @@ _CONDITIONS = ("slots", "requires_context", "excludes_context", "response", "req
 _MOST_SPELLED = 2000  # numbers of a range: hassil spells out every one before it matches a word
 
 
-def read_sentences(path: Path, language: str) -> Document:
-    """One language's files, merged. It is empty if there are none. Mistakes are reported by file and line."""
+def checked_document(path: Path, language: str) -> Document:
     document = _merged(read_documents(path, language.__eq__), language)
-    _Compiler(document, language)
+    _Compiler(document, language)  # for the names that nothing defines
     return document
 
 
