@@ -1,10 +1,10 @@
-"""python -m benchmarks.home text natural [--set test]"""
+"""python -m benchmarks.home text natural speech ready [--set test]"""
 
 import argparse
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("text", "natural")
+PARTS = ("text", "natural", "speech", "ready")
 
 
 def main() -> None:
@@ -13,6 +13,7 @@ def main() -> None:
     parser.add_argument("--set", choices=("dev", "test"), default="dev")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--show", action="store_true", help="list the mistakes on dev")
+    parser.add_argument("--every", type=int, default=1, help="speak only every nth sentence")
     options = parser.parse_args()
     for part in options.parts:
         import_module(f"benchmarks.home.{part}").run(options)

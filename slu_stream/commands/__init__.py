@@ -10,7 +10,7 @@ from typing import NoReturn
 from slu_stream.commands.messages import say
 from slu_stream.errors import SluError
 
-COMMANDS = ("mic", "listen", "tag", "test", "explain", "eval", "train", "serve", "doctor")
+COMMANDS = ("mic", "listen", "tag", "test", "explain", "eval", "train", "serve", "home-assistant", "doctor")
 
 
 class _Notices(logging.Handler):
@@ -24,7 +24,7 @@ def _run(names: tuple[str, ...]) -> None:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Turn speech into frames: an intent and typed values.")(lambda: None)
     for name in names:
-        app.command(name)(import_module(f"{__name__}.{name}").command)
+        app.command(name)(import_module(f"{__name__}.{name.replace('-', '_')}").command)
     app(prog_name="slu-stream")
 
 

@@ -22,9 +22,16 @@ def downloads() -> AbstractContextManager[None]:
 
 def prepare(model: "Model") -> None:
     """Fetch the speech model and build the graphs, where the cache lacks them."""
+    with preparing():
+        model.prepare()
+
+
+@contextmanager
+def preparing() -> Iterator[None]:
+    """For a block that fills the cache."""
     try:
         with downloads():
-            model.prepare()
+            yield
     except OSError as error:  # a failed write names no file
         raise InputError(error.filename or store.cache_dir(), None, error.strerror or str(error)) from None
 
