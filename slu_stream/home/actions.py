@@ -5,7 +5,9 @@ from collections.abc import Set as Senses
 from dataclasses import dataclass, field
 from typing import Any
 
-HARMLESS = frozenset({"set", "back", "fully"})  # senses that go with any action
+HARMLESS = frozenset(
+    {"set", "move", "put", "take", "back", "fully", "particle"}
+)  # senses that go with any action
 _SWITCHED = (
     "light switch fan input_boolean climate humidifier media_player water_heater siren remote automation"
 )
@@ -43,11 +45,12 @@ def _level(slot: str) -> dict[str, str]:
 
 
 _UNMUTE = "unmute, off mute, cancel mute, on volume, resume volume"
+_RESUME = "resume, play, off pause, cancel pause, start media, on media, put media"
 _RECALL = "dock, back, previous, stop, off"
 _LOUDEST, _BRIGHTEST = {"volume_level": 100}, {"brightness": 100}
 _STEP = "volume_step"
 _LIGHT = {**_level("brightness"), "color": "color", "kelvin": "temperature"}
-_POSITION = _level("position")
+_POSITION, _SPEED = _level("position"), {**_level("percentage"), "speed": "percentage"}
 _DEGREES = {"degrees": "temperature", "number": "temperature"}
 
 # Of those that a clause asks for, the first that suits an entity is taken.
@@ -56,7 +59,7 @@ ACTIONS = (
     _media("mute", "HassMediaPlayerMute", "mute, off volume, stop volume", "volume"),
     _media("previous", "HassMediaPrevious", "previous, back next, back track", "play resume"),
     _media("next", "HassMediaNext", "next", "play"),
-    _media("resume", "HassMediaUnpause", "resume, play, off pause, cancel pause, start media, on media"),
+    _media("resume", "HassMediaUnpause", _RESUME),
     _media("pause", "HassMediaPause", "pause, stop, off media", "play"),
     _media("volume", "HassSetVolume", "", "volume up down", takes=_level("volume_level")),
     _media("volume", "HassSetVolume", "fully up, fully volume, fully media", "volume", fixed=_LOUDEST),
@@ -68,32 +71,33 @@ ACTIONS = (
         implies="temperature degrees",
     ),
     Action(
-        "light", "HassLightSet", "light", "", "brightness color temperature up down on", _LIGHT,
+        "light", "HassLightSet", "light", "", "brightness color temperature dim up down on", _LIGHT,
         implies="brightness color kelvin", of_a_room="light",
     ),
     Action("light", "HassLightSet", "light", "fully", "brightness up on", {}, _BRIGHTEST, "brightness"),
-    Action("speed", "HassFanSetSpeed", "fan", "", "speed up down on start", _level("percentage")),
+    Action("speed", "HassFanSetSpeed", "fan", "", "speed up down on start", _SPEED),
     Action("speed", "HassFanSetSpeed", "fan", "fully", "speed up on start", fixed={"percentage": 100}),
     Action("position", "HassSetPosition", "cover valve", "", "position open close up down", _POSITION),
     Action("open", "HassTurnOn", "cover", "open, up"),
     Action("close", "HassTurnOff", "cover", "close, down"),
-    Action("flow", "HassTurnOn", "valve", "open, on, start, resume"),
-    Action("stem", "HassTurnOff", "valve", "close, off, stop"),
+    Action("flow", "HassTurnOn", "valve", "open, on, start, resume, water", implies="water"),
+    Action("stem", "HassTurnOff", "valve", "close, off, stop", "water", implies="water"),
     Action("lock", "HassTurnOn", "lock", "lock", "close", implies="lock"),
     Action("unlock", "HassTurnOff", "lock", "unlock"),
     Action("dock", "HassVacuumReturnToBase", "vacuum", _RECALL, "clean on", implies="clean"),
-    Action("clean", "HassVacuumStart", "vacuum", "start, on, clean, resume", "off", implies="clean"),
+    Action("clean", "HassVacuumStart", "vacuum", "start, on, clean, resume", "off out", implies="clean"),
     Action("park", "HassLawnMowerDock", "lawn_mower", _RECALL, "mow", implies="mow"),
     Action("mow", "HassLawnMowerStartMowing", "lawn_mower", "start, on, mow, resume", implies="mow"),
     Action("activate", "HassTurnOn", "scene script", "on, start, play, set, resume"),
     Action("press", "HassTurnOn", "button input_button", "press, on"),
     Action("on", "HassTurnOn", _SWITCHED, "on, start, resume", "up", of_a_room="light"),
+    Action("off", "HassTurnOff", "light", "out"),
     Action("off", "HassTurnOff", _SWITCHED, "off, stop, close down", "close down", of_a_room="light"),
 )  # fmt: skip
 
 LIST_ACTIONS = (
     Action("complete_item", "HassListCompleteItem", "todo", "complete", "off on"),
-    Action("remove_item", "HassListRemoveItem", "todo", "cancel, off", "on"),
+    Action("remove_item", "HassListRemoveItem", "todo", "cancel, take off", "on off"),
     Action("add_item", "HassListAddItem", "todo", "", "add on down"),
 )
 

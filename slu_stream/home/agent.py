@@ -8,18 +8,14 @@ from typing import Any
 from slu_stream.frames import Doubt, Hypothesis
 from slu_stream.home.answers import answered, wording
 from slu_stream.home.commands import Command, Outcome, Question, RefusalError, Step
-from slu_stream.home.devices import Devices
 from slu_stream.home.framing import frame_of, refused
-from slu_stream.home.likeness import Likeness
+from slu_stream.home.knowledge import Knowledge
 from slu_stream.home.literal import READ_ONLY, Literal
-from slu_stream.home.names import Names
 from slu_stream.home.pieces import Cutter, Piece
 from slu_stream.home.records import Home
 from slu_stream.home.replies import Replies, inert
-from slu_stream.home.targets import Targets
 from slu_stream.home.templates import Match, Templates
 from slu_stream.home.turns import Turn
-from slu_stream.home.vocabulary import vocabulary_of
 from slu_stream.languages import has_unheard, tokenise
 from slu_stream.understanding.doubts import UNHEARD
 
@@ -40,11 +36,9 @@ class Agent:
         custom: Sequence[Mapping[str, Any]] = (),
         said_as: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        self.home, self.language, self.vocabulary = home, language, vocabulary_of(language)
-        self.names = Names(home, self.vocabulary, said_as or {})
-        targets = Targets(home, self.names, self.vocabulary)
-        self._devices = Devices(home, self.vocabulary, self.names, targets, Likeness(self.vocabulary))
-        self._literal = Literal(Templates(custom, home, self.names, language), self._devices)
+        self._known = known = Knowledge(home, language, said_as or {})
+        self.home, self.language, self.vocabulary, self.names = home, language, known.vocabulary, known.names
+        self._literal = Literal(Templates(custom, home, known.names, language), known)
         self.document = self._literal.templates.document  # the package's, with the custom ones merged into it
         self._replies = Replies(self.document)
 
@@ -80,15 +74,15 @@ class Agent:
         if has_unheard(text) or not tokens:
             raise RefusalError(UNHEARD if has_unheard(text) else Doubt("no_words", None, "nothing was said"))
         cuttings = list(Cutter(words, self.names, self.vocabulary).cuttings())
-        if question and (steps := answered(question, cuttings[0], area, self._devices)):
+        if question and (steps := answered(question, cuttings[0], area, self._known)):
             return steps
         match = self._literal.templates.match(words, area)
-        if match and self._literal.stands(match):
+        if match and self._literal.stands(match, words):
             return [match.command]
         refusals = []
         for pieces in cuttings:
             try:
-                return Turn(words, pieces, self._devices, partial(self._literal.part, area=area)).steps(area)
+                return Turn(words, pieces, self._known, partial(self._literal.part, area=area)).steps(area)
             except RefusalError as refusal:
                 refusals.append(refusal)
         if match := self._renamed(words, cuttings[0], area) or match:

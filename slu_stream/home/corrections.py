@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from slu_stream.frames import Doubt
+from slu_stream.home.actions import HARMLESS
 from slu_stream.home.commands import RefusalError
 from slu_stream.home.descriptions import Description, groups_in
+from slu_stream.home.knowledge import Knowledge
 from slu_stream.home.pieces import VALUES, Piece
 from slu_stream.languages import language
 
@@ -15,18 +17,20 @@ _CUES = ("repair", "cancel")
 _EMPTY = frozenset({"comma", "courtesy", *_CUES})
 
 
-def corrected(pieces: Sequence[Piece], lang: str, fits: Callable[[Description], bool]) -> list[Piece]:
+def corrected(pieces: Sequence[Piece], known: Knowledge) -> list[Piece]:
     """What follows "no" or "I mean" replaces its like: a place, a device, a value, a cue or it all."""
     at = next((at for at, piece in enumerate(pieces) if piece.role in _CUES), None)
     if at is None:
         return list(pieces)
     end = next((end for end in range(at, len(pieces)) if pieces[end].role not in _EMPTY), len(pieces))
-    left, marks, right = list(pieces[:at]), pieces[at:end], corrected(pieces[end:], lang, fits)
+    left, marks, right = list(pieces[:at]), pieces[at:end], corrected(pieces[end:], known)
+    lang, fits = known.lang, known.targets.fits
     while left and left[-1].role in _EMPTY:
         left.pop()
     cues = [piece for piece in marks if piece.role in _CUES]
     if not any(piece.role in ("cue", "thing", *VALUES) for piece in left) or left[-1].role == "and":
-        return [*left, *(_literally(piece, lang) for piece in marks), *right]
+        is_set_off = marks[-1].role == "comma" or any(piece.is_verb for piece in right[:1])
+        return [*left, *(_literally(piece, lang, is_set_off) for piece in marks), *right]
     if all(piece.tokens in language(lang).cues.afterthought for piece in cues) and (
         not right or right[0].role == "and"
     ):
@@ -38,9 +42,9 @@ def corrected(pieces: Sequence[Piece], lang: str, fits: Callable[[Description], 
     return _spliced(left, right, fits) or [*left, *marks, *right]
 
 
-def _literally(piece: Piece, lang: str) -> Piece:
+def _literally(piece: Piece, lang: str, is_set_off: bool) -> Piece:
     """With nothing to correct, "sorry" is a courtesy and "make it" a verb. "No" may still be a negation."""
-    if piece.role not in _CUES or (piece.tokens in language(lang).cues.negation and piece.role == "repair"):
+    if piece.role not in _CUES or (piece.tokens in language(lang).cues.negation and not is_set_off):
         return piece
     is_verb = piece.tokens[0] in ("make", "change")
     return (
@@ -67,7 +71,7 @@ def _spliced(left: list[Piece], right: list[Piece], fits: Callable[[Description]
         said = next(filter(fits, new[0].wanted[0].completions(last, True)), new[0].wanted[0])
         kept = [piece for piece in said.pieces if piece.role not in ("article", "preposition")]
         return [*left[:start], *kept, *left[end:]]
-    if has_value and not senses - {"set"}:
+    if has_value and not senses - HARMLESS:
         is_color = any(piece.role == "color" for piece in right)
         olds = [at for at, p in enumerate(left) if p.role in VALUES and (p.role == "color") == is_color]
         if not olds:

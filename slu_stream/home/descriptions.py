@@ -55,7 +55,17 @@ class Description:
 
     @property
     def senses(self) -> set[str]:
-        return {sense for kind in self.kinds for sense in kind.senses}
+        """Those of its kinds, unless they are only words of a name, as in "Movie Night" or "movie mode"."""
+        kinds = self.kinds
+        senses = {sense for kind in kinds for sense in kind.senses}
+        domains = [{entity.domain} for entity in self.named] + [kind.domains for kind in kinds]
+        is_media = all("media_player" in each for each in domains)
+        return senses if is_media else senses - {"media", "track"}
+
+    @property
+    def areas(self) -> set[str]:
+        places = [noun.areas for noun in self.nouns if noun.is_place]
+        return set.intersection(*places) if places else set()
 
     @property
     def is_placed(self) -> bool:

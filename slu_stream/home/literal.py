@@ -11,11 +11,13 @@ from home_assistant_intents import get_intent_info
 
 from slu_stream.frames import Doubt
 from slu_stream.home.commands import Choice, Command, RefusalError, Step
+from slu_stream.home.deeds import NO_AREA
 from slu_stream.home.descriptions import groups_in
-from slu_stream.home.devices import NO_AREA, Devices
+from slu_stream.home.knowledge import Knowledge
 from slu_stream.home.pieces import VALUES, Piece
 from slu_stream.home.records import Entity
 from slu_stream.home.templates import Match, Templates
+from slu_stream.languages import language, tokenise
 
 READ_ONLY = frozenset(
     "HassGetState HassClimateGetTemperature HassGetWeather HassGetCurrentDate HassGetCurrentTime "
@@ -39,7 +41,7 @@ def _domains() -> dict[str, str]:
 @dataclass(frozen=True)
 class Literal:
     templates: Templates
-    devices: Devices
+    known: Knowledge
 
     def entities(self, match: Match) -> list[Entity] | None:
         """None if the match is aimed at no entity, or changes none."""
@@ -48,21 +50,28 @@ class Literal:
             slots.setdefault("domain", _domains()[intent])
         if intent in READ_ONLY or match.is_custom or intent == "HassVacuumCleanArea" or "domain" not in slots:
             return None
-        return self.devices.home.matching(slots)
+        return self.known.home.matching(slots)
 
-    def stands(self, match: Match) -> bool:
+    def stands(self, match: Match, words: Sequence[str]) -> bool:
         """Whether nothing else need be tried."""
         command, entities = match.command, self.entities(match)
+        is_aimed = "name" not in command.slots and not match.lacks_area
         if match.is_custom:
-            return True
+            return not match.lacks_area
         if match.wildcards & {_SEARCH, _LATER} or command.intent.startswith("HassShoppingList"):
+            return False
+        is_opened = any(self._senses(word) & {"open", "close"} for word in words)
+        if is_opened and command.slots.get("domain") == "light":
+            return False  # French "ouvre" is also "switch on", but "ouvre le garage" is meant for its door
+        item = f" {' '.join(tokenise(command.slots.get('item', ''), self.known.lang)[1:-1])} "
+        if any(f" {' '.join(cue)} " in item for cue in language(self.known.lang).cues.repair):
             return False
         if any(command.spans.get(slot, (1,))[0] == 0 for slot in match.wildcards):
             return False
         return (
             not match.lacks_area
             if entities is None
-            else bool(entities) and not self._is_open(match, entities)
+            else len(entities) == 1 or (len(entities) > 1 and is_aimed)
         )
 
     def _is_open(self, match: Match, entities: Sequence[Entity]) -> bool:
@@ -77,7 +86,7 @@ class Literal:
         command = match.command
         if not match.is_custom:
             self._check_wildcards(match, words, pieces, area)
-        if command.intent == "HassVacuumCleanArea" and match.lacks_area:
+        if match.lacks_area and (match.is_custom or command.intent == "HassVacuumCleanArea"):
             raise RefusalError(NO_AREA, command)
         entities = self.entities(match) or []
         if not self._is_open(match, entities):
@@ -85,9 +94,7 @@ class Literal:
         local = [entity for entity in entities if area and entity.area == area]
         is_group = "name" not in command.slots and _SEARCH not in command.slots
         choice = Choice(dict.fromkeys(local or entities, command), is_group)
-        return (
-            [*self.devices.targets.aimed(choice, command.spans.get("name"))] if len(local) == 1 else [choice]
-        )
+        return [*self.known.targets.aimed(choice, command.spans.get("name"))] if len(local) == 1 else [choice]
 
     def _check_wildcards(
         self, match: Match, words: Sequence[str], pieces: Sequence[Piece], area: str | None
@@ -112,7 +119,7 @@ class Literal:
             any(spans.get(slot, (1,))[0] == 0 for slot in match.wildcards)
             and match.command.intent not in READ_ONLY
         ):
-            self.devices.likeness.check_act([token for piece in pieces for token in piece.tokens])
+            self.known.likeness.check_act(" ".join(words))
 
     def _is_title(self, match: Match, words: Sequence[str], pieces: Sequence[Piece]) -> bool:
         """After a verb of many uses, such as "mets": whether the words are something to play."""
@@ -132,7 +139,7 @@ class Literal:
 
     def renamed(self, words: Sequence[str], pieces: Sequence[Piece], area: str | None) -> Iterator[Match]:
         """Matches once a description that only one entity fits is replaced by that entity's name."""
-        home, targets = self.devices.home, self.devices.targets
+        home, targets = self.known.home, self.known.targets
         for said in (each for group in groups_in(pieces) for each in group.wanted):
             if not said.span or not said.nouns or said.is_only_place or said.senses:
                 continue
@@ -153,8 +160,9 @@ class Literal:
         match = self.templates.match(words, area)
         if not match or match.command.intent in ("HassRespond", "HassNevermind"):
             return None
-        is_played = _SEARCH in match.wildcards and not match.lacks_area and self._is_play(words[0])
-        return match.command if is_played or self.stands(match) else None
+        is_played = _SEARCH in match.wildcards and not match.lacks_area and "play" in self._senses(words[0])
+        return match.command if is_played or self.stands(match, words) else None
 
-    def _is_play(self, word: str) -> bool:
-        return self.devices.vocabulary.meanings.get((word.lower(),)) == ("cue", {"play"})
+    def _senses(self, word: str) -> frozenset[str]:
+        role, senses = self.known.vocabulary.meanings.get((word.lower(),), ("other", ()))
+        return frozenset(senses if role == "cue" else ())

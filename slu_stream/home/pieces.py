@@ -9,9 +9,11 @@ from slu_stream.home.names import Mention, Names
 from slu_stream.home.vocabulary import Phrase, Vocabulary
 from slu_stream.languages import speak
 
-VALUES = frozenset({"number", "percent", "degrees", "kelvin", "color", "duration"})
+VALUES = frozenset({"number", "percent", "degrees", "kelvin", "speed", "color", "duration"})
 LINKS = frozenset({"article", "preposition", "to", "by", "all"})  # may stand inside a description
 _LONGEST_PHRASE = 9
+_SWITCHING = frozenset({"on", "off", "start", "open", "close", "up", "down"})
+_NO_VERBS = frozenset("particle fully dock volume brightness color speed position temperature timer".split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,10 @@ class Piece:
     @property
     def senses(self) -> frozenset[str]:
         return self.value if self.role == "cue" else frozenset()
+
+    @property
+    def is_verb(self) -> bool:
+        return bool(self.senses) and self.senses.isdisjoint(_NO_VERBS)
 
 
 def span_of(pieces: Sequence[Piece]) -> tuple[int, int]:
@@ -95,7 +101,7 @@ class Cutter:
             return (
                 role != "cue"
                 or previous in ("article", "preposition")
-                or (previous == "thing" and not is_verb)
+                or (previous in ("thing", "cue") and not is_verb)
             )
         leads = any(other.start == end and self._role(end) == "other" for other in mentions)
         return role in ("cue", "color", "courtesy") and previous == "article" and leads  # "the back door"
@@ -124,11 +130,10 @@ class Cutter:
         return number
 
     def _duration(self, said: Phrase, at: int) -> float | None:
-        if self._vocabulary.time_units.isdisjoint(said) or self._role(at) in (
-            "preposition",
-            "to",
-            "courtesy",
-        ):
+        vocabulary = self._vocabulary
+        if vocabulary.time_units.isdisjoint(said) or self._role(at) in ("preposition", "to", "courtesy"):
+            return None
+        if self._role(at + len(said) - 1) in LINKS - {"article"}:
             return None
         seconds: float | None = values.parse("duration", " ".join(said), self._vocabulary.lang)
         return seconds
@@ -143,7 +148,7 @@ def _in_context(pieces: Sequence[Piece], at: int) -> Piece:
     )
     if piece.tokens == ("on",) and piece.role == "cue" and after == ["article", "thing"] and follows_thing:
         verbs = [each.senses for each in pieces[:at] if each.role == "cue"]
-        if before in ("thing", "vague") or verbs[-1] != {"set"}:
+        if before in ("thing", "vague") or verbs[-1].isdisjoint({"set", "move"}):
             return replace(piece, role="preposition", value=None)  # "the lamp on the desk"
     if (
         before in ("article", "all")
@@ -151,6 +156,18 @@ def _in_context(pieces: Sequence[Piece], at: int) -> Piece:
         and piece.role in ("courtesy", "color", "number")
     ):
         return replace(piece, role="all" if piece.role == "number" else "other")  # "the two blue lamps"
+    if (
+        piece.tokens == ("at",)
+        and after[:1] == ["number"]
+        and any(p.senses & _SWITCHING for p in pieces[:at])
+    ):
+        return replace(piece, role="later")  # "open the blinds at seven"
+    is_fragment = not at and "particle" in piece.senses and after[:1] in (["article"], ["preposition"])
+    has_verb = any(each.is_verb for each in pieces[:at])
+    if is_fragment or (
+        not has_verb and piece.role == "thing" and piece.tokens[-1].endswith("'s") and after[:1] == ["cue"]
+    ):
+        return replace(piece, role="other", value=None)  # "on the TV", "the coffee's on"
     if piece.tokens == ("but",) and any(each.role == "all" or _is_together(each) for each in pieces[:at]):
         return replace(piece, role="except") if after[:1] != ["cue"] else piece
     return piece

@@ -11,7 +11,7 @@ STRICT = Doubt("strict", None, "unlocking, disarming and opening a garage or a g
 
 _WAYS_IN = frozenset({"lock", "alarm_control_panel", "cover.garage", "cover.gate", "cover.door"})
 _STAND_INS = ("switch", "input_boolean", "script", "scene", "automation", "button", "input_button")
-_OWN_SENSES = frozenset({"open", "unlock", "on", "off", "start", "press", "set"})
+_OWN_SENSES = frozenset({"open", "unlock", "on", "off", "start", "press"})
 
 
 def is_guarded(entity: Entity, command: Command, names: Names) -> bool:
@@ -30,7 +30,5 @@ def is_guarded(entity: Entity, command: Command, names: Names) -> bool:
 def is_spelled_out(clause: Clause, said: Description, entity: Entity) -> bool:
     """With the action's own verb and nothing unknown. Just "the door" is not the garage's."""
     is_named = not said.is_general or any(kind.takes_in(entity) for noun in said.nouns for kind in noun.kinds)
-    has_verb = not clause.senses.isdisjoint(_OWN_SENSES - {"set"})
-    return (
-        clause.is_plain and has_verb and clause.senses <= _OWN_SENSES and (is_named or entity in said.named)
-    )
+    senses = clause.senses - {"set", "particle"}
+    return clause.is_plain and bool(senses) and senses <= _OWN_SENSES and (is_named or entity in said.named)

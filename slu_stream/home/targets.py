@@ -11,7 +11,7 @@ from slu_stream.home.records import Entity, Home
 from slu_stream.home.vocabulary import Vocabulary
 
 _ANYTHING = ("switch", "input_boolean")  # domains whose entities are whatever their names say
-_ROUTINES = ("scene", "script", "automation")  # often named after a device or a room
+ROUTINES = ("scene", "script", "automation")  # often named after a device or a room
 _BY_THE_ROOM = ("light", "fan", "cover", "media_player")  # domains whose intents take a whole area
 
 
@@ -31,7 +31,11 @@ class Targets:
         costs = self.costs(said, among)
         if said.has("here") and here:
             costs = {entity: cost for entity, cost in costs.items() if entity.area == here}
-        plurals = {noun.token for noun in said.nouns if self._vocabulary.is_plural(noun.token) and noun.kinds}
+        own = {word for entity in costs for word in self._names.words[entity]}  # "Sonos" is no plural
+        counted = [
+            noun.token for noun in said.nouns if noun.kinds or not (noun.is_place or noun.token in own)
+        ]
+        plurals = set(filter(self._vocabulary.is_plural, counted))
         is_all = said.has("all") or said.has("everywhere")
         is_group = bool(plurals) or is_all or (not said.kinds and said.is_general)
         is_group |= said.is_general and all(kind.together or kind.senses for kind in said.kinds)
@@ -40,7 +44,7 @@ class Targets:
             costs, is_group = dict.fromkeys(called, 0), False
         best = _cheapest(costs)
         if not is_all and not self._is_wide(said):
-            pool = best if said.is_placed else [e for e in costs if e.domain not in _ROUTINES or e in best]
+            pool = best if said.is_placed else [e for e in costs if e.domain not in ROUTINES or e in best]
             for area in filter(None, near):
                 if local := {entity: costs[entity] for entity in pool if entity.area == area}:
                     best, costs = _cheapest(local), local
@@ -55,6 +59,9 @@ class Targets:
         is_whole = is_group and (not is_spread or is_all or is_set or self._is_wide(said))
         return Found(best, len(best) <= 1 or is_whole, is_group)
 
+    def fits(self, said: Description) -> bool:
+        return bool(self.costs(said, self._home.entities))
+
     def costs(self, said: Description, among: Collection[Entity]) -> dict[Entity, int]:
         """The entities that every word fits, each with how many of the words fit it only at a pinch."""
         costs = dict.fromkeys(among, 0)
@@ -64,7 +71,7 @@ class Targets:
             costs = {e: total + cost for e, total in costs.items() if (cost := cost_of(e)) is not None}
         domains, named = {domain for kind in said.kinds for domain in kind.domains}, said.named
         return {
-            entity: cost + 2 * (entity.domain in _ROUTINES and entity.domain not in domains)
+            entity: cost + 2 * (entity.domain in ROUTINES and entity.domain not in domains)
             for entity, cost in costs.items()
             if entity in named or not self._is_another_kind(entity, said, domains)
         }
@@ -95,10 +102,12 @@ class Targets:
 
     def _is_another_kind(self, entity: Entity, said: Description, domains: set[str]) -> bool:
         """Whether the words are only what it is named after, as "the TV" is of "TV Backlight"."""
+        if entity.domain in ROUTINES and said.is_general and not said.is_placed:
+            return entity.domain not in domains or all(entity.domain in kind.domains for kind in said.kinds)
         if not domains or entity.domain in domains or entity.domain in _ANYTHING:
             return False
         own = any(entity.domain in kind.domains for kind in self._names.kinds[entity])
-        return said.is_general and (own or entity.domain in _ROUTINES)
+        return said.is_general and (own or entity.domain in ROUTINES)
 
     def _called(self, said: Description, costs: Mapping[Entity, int]) -> list[Entity]:
         """Those whose whole name is said, and no other's longer one."""

@@ -55,6 +55,7 @@ class Templates:
             "area": self._listed(home.areas),
             "floor": self._listed(home.floors),
         }
+        self.match(["one"], None)  # hassil parses its templates when they are first needed
 
     def _listed(self, named: Iterable[Named]) -> TextSlotList:
         values = [

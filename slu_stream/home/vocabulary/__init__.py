@@ -5,8 +5,9 @@
   unless `synonyms` is false. `together` means that the singular is all of a room's, as "the light" is.
 - `synonyms`: other words that stand for each other in the names of entities, areas and floors.
 - `cues`: the words that tell what to do, by their senses. `actions.py` says which senses make which action.
-- `roles`: the small words. `units`, `time_units`, `in_numbers`, `levels` and `colors` are those of values,
-  and `labels` come before a timer's name.
+- `roles`: the small words. `units`, `time_units`, `in_numbers`, `levels`, `speeds` and `colors` make values.
+  `labels` come before a timer's name, `locatives` before where a thing is, and `onto` before a list.
+- `subjects`: before a verb, they make a sentence a statement. `reports` are the verbs of reported speech.
 - `stand_ins` and `wordings`: the plain sentences that a turn is compared with.
 - `questions`: how to ask which device.
 """
@@ -72,6 +73,7 @@ class Vocabulary:
             **{phrase: (role, None) for phrase, role in self._table(written["roles"])},
             **{phrase: ("cue", frozenset(senses.split())) for phrase, senses in self._table(written["cues"])},
             **{phrase: ("percent", level) for phrase, level in self._table(written["levels"])},
+            **{phrase: ("speed", level) for phrase, level in self._table(written["speeds"])},
             **{phrase: ("color", color) for phrase, color in self._table(written["colors"])},
         }
         lists = (get_intents(lang) or {})["lists"]
@@ -81,9 +83,11 @@ class Vocabulary:
         self.meanings = {tuple(map(unaccented, p)): m for p, m in self.meanings.items()} | self.meanings
 
         self.units: dict[Phrase, str] = dict(self._table(written["units"]))
-        self.time_units, self.in_numbers, self.labels = (
-            {phrase[0] for phrase in self._phrases(written[name])}
-            for name in ("time_units", "in_numbers", "labels")
+        self.time_units, self.in_numbers = (
+            {token for (token,) in self._phrases(written[name])} for name in ("time_units", "in_numbers")
+        )
+        self.labels, self.locatives, self.onto, self.subjects, self.reports = (
+            set(self._phrases(written[n])) for n in ("labels", "locatives", "onto", "subjects", "reports")
         )
         self.numerals = {
             t for n in (*range(101), 200, 1000) for t in tokenise(str(n), lang)

@@ -21,13 +21,15 @@ kinds:
   - {words: lock|deadbolt, fits: lock}
   - {words: alarm|alarm system|security system, fits: alarm_control_panel}
   - {words: valve|tap|faucet, fits: valve}
+  - {words: water, loosely: valve}
   - {words: tv|television|telly, fits: media_player.tv}
   - {words: speaker|stereo|sound system|hifi, fits: media_player.speaker media_player.receiver, loosely: media_player.}
+  - {words: radio, loosely: media_player.speaker media_player.receiver media_player.}
   - {words: player|media player, fits: media_player}
-  - {words: music|radio|podcast|tunes|audio book|playlist, fits: media_player.speaker media_player.receiver media_player., loosely: media_player, sense: media, synonyms: false}
+  - {words: music|podcast|tunes|audio book|playlist, fits: media_player.speaker media_player.receiver media_player., loosely: media_player, sense: media, synonyms: false}
   - {words: song|track|tune, fits: media_player.speaker media_player.receiver media_player., loosely: media_player, sense: media track, synonyms: false}
   - {words: movie|film|show|video|episode, fits: media_player.tv, loosely: media_player, sense: media, synonyms: false}
-  - {words: vacuum|hoover|vac|vacuum cleaner|robot|robot vacuum|robovac, fits: vacuum}
+  - {words: vacuum|hoover|vac|vacuum cleaner|robot|robot vacuum|robovac|robot vacuum cleaner, fits: vacuum}
   - {words: mower|lawn mower, fits: lawn_mower}
   - {words: thermostat, fits: climate}
   - {words: heat|heating|heater|radiator|furnace, loosely: climate}
@@ -37,6 +39,7 @@ kinds:
   - {words: scene|mode|mood, fits: scene, loosely: script, sense: set}
   - {words: script|routine, fits: script, loosely: scene}
   - {words: list, fits: todo}
+  - {words: to do|task|chore|job}
   - {words: everything, fits: light fan switch media_player, loosely: lock, together: true}
 
 synonyms:
@@ -53,6 +56,7 @@ synonyms:
   - upstairs|top floor|upper floor
   - master|main|primary
   - guest|spare
+  - back|rear
   - kid|child|children
   - bedside|nightstand|night table
   - sofa|couch
@@ -63,20 +67,30 @@ synonyms:
   - sprinkler|irrigation|watering
   - christmas|xmas
   - shopping|grocery
-  - to do|task|chore
 
 cues:
-  set: turn[ing]|switch[ing]|put[ting]|set[ting]|make|change|flip|flick|bring|get|adjust|power|send|take|roll|pull|dim|tell|go
-  "on": on|activate|enable|light up|light the|illuminate|fire up|boot up|wake up
-  "off": off|out|deactivate|disable|kill|cut|extinguish|shut down|power down
+  set: turn[ing]|switch[ing]|set[ting]|make|change|flip|flick|adjust|power
+  move: bring|get|send|roll|pull|tell|go
+  set put: put[ting]|pop|stick|throw
+  move take: take
+  dim: dim
+  on particle: "on"
+  "on": activate|enable|light up|light the|illuminate|fire up|boot up|wake up
+  off particle: "off"
+  out particle: out
+  "off": deactivate|disable|kill|cut|extinguish|shut down|power down
   start: start[ing]|run|launch|begin|trigger|execute|kick off|start up
   stop: stop[ping]|halt|end
   open: open[ing]|open up
   close: close|closing|shut[ting]|draw|close up
-  up: up|raise|lift|increase|boost|higher|bump|crank|pump|brighten
-  down: down|lower|decrease|reduce|drop
-  up volume: louder
-  down volume: quieter|softer|quiet down|quieten
+  up particle: up|higher
+  up: raise|lift|increase|boost|bump|crank|pump|brighten
+  down particle: down
+  down: lower|decrease|reduce|drop
+  up volume particle: louder
+  down volume particle: quieter|softer
+  down volume: quiet down|quieten
+  water: water
   lock: lock[ing] [up]|bolt|secure
   unlock: unlock
   press: press|push
@@ -85,7 +99,7 @@ cues:
   play: play[ing]
   next: next|skip|skip (ahead|forward)
   previous: previous|go back
-  back: back
+  back particle: back
   mute: mute|silence
   unmute: unmute
   clean: clean[ing]|vacuum[ing]|hoover[ing]|sweep|mop
@@ -100,8 +114,8 @@ cues:
   fully: all the way|fully|completely
   timer: timer|countdown|count down
   cancel: cancel|delete|clear|remove|scrap|get rid of
-  add: add|stick|write [down]|jot [down]|note [down]|pop|throw
-  complete: (check|tick|cross) [off]|complete
+  add: add|include|write [down]|jot [down]|note [down]
+  complete: (check|tick|cross) [off|out]|complete
 
 roles:
   article: the|a|an|my|our|this|that|these|those|its|his|her|some
@@ -116,20 +130,25 @@ roles:
   everywhere: everywhere|(the|my|our) [whole|entire] (house|apartment|flat|place)|(the|my|our) (whole|entire) home|(whole|entire) (house|home)|(every|each) room|all [the] rooms
   pronoun: it|them|they
   vague: one|ones|room|floor|area|thing|device|unit|level
-  courtesy: now|right now|again|also|too|as well|quick[ly]|real quick|a [little] (bit|touch|notch|tad)|a little|slightly|about|around|like|for us|would you mind|do you mind|why don't you|be a dear and|kindly|(hey|okay) (nabu|jarvis|assistant)|pls|ta
+  courtesy: now|right now|again|also|too|as well|quick[ly]|real quick|a [little] (bit|touch|notch|tad)|a little|slightly|about|around|like|for us|would you mind|do you mind|why don't you|be a dear and|kindly|(can|could|shall|may) (i|we)|(hey|okay) (nabu|jarvis|assistant)|pls|ta
   later: if|when|whenever|unless|once|after|before|until|till|tomorrow|later|as soon as|remind|every (day|night|morning|evening)
 
 units: {percent: percent|per cent, degrees: "degree[s] [celsius|fahrenheit|c|f]|celsius|fahrenheit", kelvin: k|kelvin}
 time_units: hour[s]|minute[s]|min[s]|second[s]|sec[s]
 in_numbers: and|a|point|half
 levels:
-  100: full|max|maximum|highest|full (blast|power)|brightest
+  100: full|max|maximum|highest|full (blast|power)|brightest|loudest|fastest
   75: three quarters [of the way]
   50: half|halfway|half way
   25: "[a|one] quarter [of the way]"
   1: min|minimum|lowest|dimmest
+speeds: {33: low|slow, 66: medium, 100: high|fast}
 colors: {cyan: cyan, magenta: magenta, violet: violet, teal: teal, gold: "gold[en]", lime: lime, indigo: indigo, lavender: lavender}
 labels: for|called|named
+locatives: in|of|on|inside|near|beside|by|above|under|behind|at
+onto: to|on|onto|in|into
+reports: said|says|say|told|tells|asked|asks|yelled|shouted|goes|like
+subjects: (i|we|he|she|they|i've|we've|i'll|we'll|he'll|she'll|they'll|i'm|we're|he's|she's|it's) [can|will|might|have|had|am|are|was|always|usually|often|already|never|gonna|going to]
 
 stand_ins:
   light: the light

@@ -22,10 +22,12 @@ kinds:
   - {words: serrure|verrou, fits: lock}
   - {words: alarme, fits: alarm_control_panel}
   - {words: vanne|robinet|électrovanne, fits: valve}
+  - {words: eau, loosely: valve}
   - {words: tv|télé|télévision|téléviseur, fits: media_player.tv}
-  - {words: enceinte|haut parleur|hifi|sono|ampli, fits: media_player.speaker media_player.receiver, loosely: media_player.}
+  - {words: enceinte|haut parleur|hauts parleurs|hifi|sono|ampli, fits: media_player.speaker media_player.receiver, loosely: media_player.}
+  - {words: radio, loosely: media_player.speaker media_player.receiver media_player.}
   - {words: lecteur, fits: media_player}
-  - {words: musique|radio|podcast|playlist|zique, fits: media_player.speaker media_player.receiver media_player., loosely: media_player, sense: media, synonyms: false}
+  - {words: musique|podcast|playlist|zique, fits: media_player.speaker media_player.receiver media_player., loosely: media_player, sense: media, synonyms: false}
   - {words: chanson|morceau|piste|titre, fits: media_player.speaker media_player.receiver media_player., loosely: media_player, sense: media track, synonyms: false}
   - {words: film|série|vidéo|épisode|émission, fits: media_player.tv, loosely: media_player, sense: media, synonyms: false}
   - {words: aspirateur|aspi|robot|aspirateur robot|robot aspirateur, fits: vacuum}
@@ -47,8 +49,8 @@ synonyms:
   - couloir|corridor
   - cave|sous sol
   - extérieur|extérieure|dehors
-  - rez de chaussée|rdc|en bas|du bas|d'en bas
-  - étage|en haut|du haut|d'en haut|là haut|premier étage
+  - rez de chaussée|rdc|en bas|bas
+  - étage|en haut|haut|là haut|premier étage
   - parent|parentale
   - ami|invité
   - enfant|gosse
@@ -57,35 +59,42 @@ synonyms:
   - lave linge|machine à laver
   - cafetière|machine à café
   - arrosage|arroseur|irrigation
-  - courses|commissions
+  - courses|commissions|épicerie
 
 cues:
-  set: met[s|tre|tez|tes]|pass(e|es|er|ez)|(règle|règles|régler|réglez)|ajust(e|er|ez)|chang(e|er|ez)|fai(s|t|re|tes)|envo(ie|ies|yer|yez)|tamis(e|er|ez)|dis
-  "on": "[r]allum(e|es|er|ez)|[ré]activ(e|es|er|ez)|éclair(e|er|ez)|illumin(e|er|ez)|enclench(e|er|ez)|branch(e|er|ez)|en (route|marche)"
-  "off": étein(s|t|dre|gnez|gnes)|désactiv(e|er|ez)|coup(e|es|er|ez)|débranch(e|er|ez)|extinction|off|en veille
+  set: pass(e|es|er|ez)|(règle|règles|régler|réglez)|ajust(e|er|ez)|chang(e|er|ez)|fai(s|t|re|tes)|envo(ie|ies|yer|yez)|rend(s|re)|dis
+  set put: met[s|tre|tez|tes]
+  dim: tamis(e|er|ez)
+  on particle: en (route|marche)
+  off particle: off|en veille
+  water: arros(e|er|ez)
+  "on": "[r]allum(e|es|er|ez)|[ré]activ(e|es|er|ez)|éclair(e|er|ez)|illumin(e|er|ez)|enclench(e|er|ez)|branch(e|er|ez)"
+  "off": étein(s|t|dre|gnez|gnes)|désactiv(e|er|ez)|coup(e|es|er|ez)|débranch(e|er|ez)|extinction
   start: lanc(e|es|er|ez)|démarr(e|es|er|ez)|exécut(e|er|ez)|déclench(e|er|ez)|fai(s|re) tourner
   stop: arrêt[e|es|er|ez]|stop[pe|per|pez]
   open: "[r]ouvr(e|es|ir|ez)|ouverture"
   close: "[re]ferm(e|es|er|ez)|fermeture|tir(e|er|ez)"
   up: "[re]mont(e|es|er|ez)|augment(e|es|er|ez)|[re]l(ève|èves|ever|evez)|pouss(e|er|ez)"
   down: "[a|ra]baiss(e|es|er|ez)|diminu(e|er|ez)|descend[s|re|ez]|rédui(s|re|sez)"
-  up volume: plus fort[e]
-  down volume: moins fort[e]|plus bas|plus doucement
-  lock: verrouill(e|es|er|ez)|à (clé|clef|double tour)
+  up volume particle: plus fort[e]
+  down volume particle: moins fort[e]|plus bas|plus doucement|plus doux
+  lock: verrouill(e|es|er|ez)
+  lock particle: à (clé|clef|double tour)
   unlock: déverrouill(e|es|er|ez)
   press: appu(ie|yer|yez)
-  pause: "[en|sur] pause|suspend[s|re]|interromp(s|re)"
+  pause particle: (en|sur) pause
+  pause: "pause|suspend[s|re]|interromp(s|re)"
   resume: repren(d|ds|dre|ez)|reprise|relanc(e|er|ez)|continu(e|er|ez)|remet[s|tre|tez]
   play: jou(e|er|ez)|lecture|écout(e|er|ez)|play
   next: suivant[e]|d'après|saut(e|er)|zapp(e|er)|prochain[e]
   previous: précédent[e]|d'avant|en arrière
   back: reviens|revenir|retour[ne|ner]
-  mute: "[en] sourdine|[en] muet|mute|silence"
+  mute: "[en] sourdine|[en] muet|mute|silence|[en] silencieux"
   unmute: rétabli(s|r)
-  clean: nettoi(e|es)|nettoy(er|ez|age)|aspir(e|er|ez)|ménage
+  clean: nettoi(e|es)|nettoy(er|ez|age)|aspir(e|er|ez)|ménage|pass(e|es|er|ez) l'aspi[rateur]
   mow: tond[s|re]|tonte
   dock: base|station [de (charge|recharge)]|dock|[se] [re]charger|renvo(ie|ies|yer|yez)|rentr(e|er|ez)|rang(e|er|ez)|ramène|rappelle
-  volume: volume|son
+  volume: volume|son|audio
   brightness: luminosité|intensité
   color: couleur
   speed: vitesse|puissance
@@ -109,7 +118,7 @@ roles:
   everywhere: partout|[toute] la maison|[tout] l'appart[ement]|toutes les pièces
   pronoun: ça|lui
   vague: celui|celle|ceux|celles|pièce|appareil|truc|niveau
-  courtesy: moi|me|m'|nous|maintenant|tout de suite|aussi|encore|vite|un [petit] peu|un (poil|cran|chouïa)|légèrement|environ|stp|svp|[est ce que] tu (peux|pourrais|veux bien)|pourrais tu|veux tu [bien]|vous (pouvez|pourriez)|veuillez|allez|vas y|dis donc|tiens|(ok|dis) (nabu|jarvis)
+  courtesy: juste|moi|me|m'|nous|maintenant|tout de suite|aussi|encore|vite|un [petit] peu|un (poil|cran|chouïa)|légèrement|environ|stp|svp|[est ce que] tu (peux|pourrais|veux bien)|pourrais tu|veux tu [bien]|vous (pouvez|pourriez)|veuillez|allez|vas y|dis donc|tiens|(ok|dis) (nabu|jarvis)
   later: si|quand|lorsque|lorsqu'|dès|après|avant|pendant|demain|plus tard|tout à l'heure|rappelle moi|tous les (jours|soirs|matins)
 
 units: {percent: pour cent|pourcent, degrees: "degré[s] [celsius]", kelvin: "k|kelvin[s]"}
@@ -121,8 +130,13 @@ levels:
   50: moitié|mi (hauteur|chemin|puissance)
   25: "[un] quart"
   1: mini|minimum
+speeds: {33: lente|faible, 66: moyenne, 100: rapide}
 colors: {cyan: cyan, magenta: magenta, turquoise: turquoise, gold: "doré[e]", indigo: indigo, purple: mauve}
 labels: pour|appelé|nommé
+locatives: de|du|des|d'|dans|sur|côté|sous|derrière|au
+onto: à|au|aux|dans|sur
+reports: dit|dis|disait|demande|demandé|crie|crié|répète
+subjects: (je|j'|c'|il|elle|ils|elles) [vais|va|vont|viens de|vient de|viens d'|vient d'|dois|doit|ai|a|ont]
 
 stand_ins:
   light: la lumière
