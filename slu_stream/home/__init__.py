@@ -12,5 +12,10 @@ The wordings and replies are those of the `home-assistant-intents` package (Open
 - `outcome.speech` is what to say when there are no commands. If `outcome.question` is set, it asks which
   device was meant: pass that as `question` with the next turn, which may answer it or be a new request.
 
+A sentence is first matched against the `templates`. Unless that match stands (`literal`), it is cut into
+`pieces` by the `vocabulary` and the home's `names`, rid of `corrections`, and parted into requests (`turns`).
+A request's `descriptions` find their `targets`, its cues choose among the `actions`, and any words that are
+left over have to pass the encoder (`likeness`).
+
 An agent never changes, and threads may share one. When the home changes, make another.
 """

@@ -24,19 +24,10 @@ _TOO_LONG = Doubt("out_of_domain", None, f"a request may have {MOST_TOKENS} spok
 
 
 class Agent:
-    """`custom` holds the documents of hassil sentence files, as YAML gives them.
+    """`custom` holds the documents of hassil sentence files, as YAML gives them."""
 
-    `said_as` gives other spellings in which a recogniser may write a name, or a word of one.
-    """
-
-    def __init__(
-        self,
-        home: Home,
-        language: str = "en",
-        custom: Sequence[Mapping[str, Any]] = (),
-        said_as: Mapping[str, Sequence[str]] | None = None,
-    ) -> None:
-        self._known = known = Knowledge(home, language, said_as or {})
+    def __init__(self, home: Home, language: str = "en", custom: Sequence[Mapping[str, Any]] = ()) -> None:
+        self._known = known = Knowledge(home, language)
         self.home, self.language, self.vocabulary, self.names = home, language, known.vocabulary, known.names
         self._literal = Literal(Templates(custom, home, known.names, language), known)
         self.document = self._literal.templates.document  # the package's, with the custom ones merged into it
@@ -82,9 +73,11 @@ class Agent:
         refusals = []
         for pieces in cuttings:
             try:
-                return Turn(words, pieces, self._known, partial(self._literal.part, area=area)).steps(area)
+                steps = Turn(words, pieces, self._known, partial(self._literal.part, area=area)).steps(area)
             except RefusalError as refusal:
                 refusals.append(refusal)
+            else:
+                return steps if not match or self._literal.yields(match, steps, pieces) else [match.command]
         if match := self._renamed(words, cuttings[0], area) or match:
             return self._literal.steps(match, words, cuttings[0], area)
         raise refusals[0]

@@ -12,7 +12,7 @@ from home_assistant_intents import get_intent_info
 from slu_stream.frames import Doubt
 from slu_stream.home.commands import Choice, Command, RefusalError, Step
 from slu_stream.home.deeds import NO_AREA
-from slu_stream.home.descriptions import groups_in
+from slu_stream.home.descriptions import Description, groups_in
 from slu_stream.home.knowledge import Knowledge
 from slu_stream.home.pieces import VALUES, Piece
 from slu_stream.home.records import Entity
@@ -25,17 +25,18 @@ READ_ONLY = frozenset(
 )
 _SEARCH, _LATER = "search_query", "conversation_command"
 _CATCH_ALL = Doubt("unexplained_words", None, "only a template that takes any words at all has these")
+_UNKNOWN_LATER = Doubt("deferred", None, "it is for later, and no template has its command")
 
 
 @cache
 def _domains() -> dict[str, str]:
     """Of the intents that are for one domain's entities."""
-    domains = {intent: info["domain"] for intent, info in (get_intent_info() or {}).items()}
-    return {
-        intent: d
-        for intent, d in domains.items()
-        if d in ("light", "fan", "climate", "media_player", "vacuum")
-    }
+    own = ("light", "fan", "climate", "media_player", "vacuum")
+    return {name: info["domain"] for name, info in (get_intent_info() or {}).items() if info["domain"] in own}
+
+
+def _starts_wild(match: Match) -> bool:
+    return any(match.command.spans.get(slot, (1,))[0] == 0 for slot in match.wildcards)
 
 
 @dataclass(frozen=True)
@@ -55,24 +56,40 @@ class Literal:
     def stands(self, match: Match, words: Sequence[str]) -> bool:
         """Whether nothing else need be tried."""
         command, entities = match.command, self.entities(match)
-        is_aimed = "name" not in command.slots and not match.lacks_area
         if match.is_custom:
             return not match.lacks_area
-        if match.wildcards & {_SEARCH, _LATER} or command.intent.startswith("HassShoppingList"):
+        if self._may_misread(match, words):
             return False
+        if entities is None:
+            return not match.lacks_area
+        return len(entities) == 1 or not (match.lacks_area or "name" in command.slots or not entities)
+
+    def _may_misread(self, match: Match, words: Sequence[str]) -> bool:
+        """Whether a wildcard may hold more than a title or an item, or a word have another sense."""
+        command, lang = match.command, self.known.lang
+        if match.wildcards & {_SEARCH, _LATER} or _starts_wild(match) or "ShoppingList" in command.intent:
+            return True
+        item = f" {' '.join(tokenise(str(command.slots.get('item', '')), lang)[1:-1])} "
+        is_corrected = any(f" {' '.join(cue)} " in item for cue in language(lang).cues.repair)
+        # French "ouvre" is also "switch on", but "ouvre le garage" is meant for its door.
         is_opened = any(self._senses(word) & {"open", "close"} for word in words)
-        if is_opened and command.slots.get("domain") == "light":
-            return False  # French "ouvre" is also "switch on", but "ouvre le garage" is meant for its door
-        item = f" {' '.join(tokenise(command.slots.get('item', ''), self.known.lang)[1:-1])} "
-        if any(f" {' '.join(cue)} " in item for cue in language(self.known.lang).cues.repair):
-            return False
-        if any(command.spans.get(slot, (1,))[0] == 0 for slot in match.wildcards):
-            return False
-        return (
-            not match.lacks_area
-            if entities is None
-            else len(entities) == 1 or (len(entities) > 1 and is_aimed)
-        )
+        return is_corrected or (is_opened and command.slots.get("domain") == "light")
+
+    def yields(self, match: Match, steps: Sequence[Step], pieces: Sequence[Piece]) -> bool:
+        """Whether a match that does not stand gives way to another reading.
+
+        One that finds nothing does so only for devices that are called what was said, and are either in its
+        area or the home's only one, as "the garage door" is. Otherwise Home Assistant says there is none.
+        """
+        if match.lacks_area or match.wildcards or self.entities(match) != []:
+            return True
+        slots, home = match.command.slots, self.known.home
+        found = [e for s in steps for e in (s.commands if isinstance(s, Choice) else home.matching(s.slots))]
+        local = home.matching({key: slots[key] for key in ("area", "floor") if key in slots})
+        kinds = {kind for noun in Description(tuple(pieces)).nouns for kind in noun.kinds if not kind.senses}
+        classed = home.matching({"device_class": slots.get("device_class", [])})
+        is_called = all(entity in classed or kinds & self.known.names.kinds[entity] for entity in found)
+        return "name" not in slots and is_called and (len(found) == 1 or set(found) <= set(local))
 
     def _is_open(self, match: Match, entities: Sequence[Entity]) -> bool:
         if "name" in match.command.slots:
@@ -104,21 +121,17 @@ class Literal:
             later = self.templates.match(words[slice(*spans[_LATER])], area)
             if (
                 not later
-                or later.wildcards - {"item", "message", _SEARCH}
+                or _LATER in later.wildcards
+                or _starts_wild(later)
                 or later.command.intent in READ_ONLY
             ):
-                raise RefusalError(
-                    Doubt("deferred", None, "it is for later, and no template has its command")
-                )
+                raise RefusalError(_UNKNOWN_LATER)
         elif _SEARCH in match.wildcards:
             start = spans[_SEARCH][0]
             verbs = {sense for piece in pieces if piece.span[0] < start for sense in piece.senses}
             if "play" not in verbs and not (verbs and self._is_title(match, words, pieces)):
                 raise RefusalError(_CATCH_ALL)
-        elif (
-            any(spans.get(slot, (1,))[0] == 0 for slot in match.wildcards)
-            and match.command.intent not in READ_ONLY
-        ):
+        elif _starts_wild(match) and match.command.intent not in READ_ONLY:
             self.known.likeness.check_act(" ".join(words))
 
     def _is_title(self, match: Match, words: Sequence[str], pieces: Sequence[Piece]) -> bool:

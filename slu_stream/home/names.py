@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
 from slu_stream.home.records import Area, Entity, Floor, Home
 from slu_stream.home.vocabulary import Kind, Phrase, Vocabulary
-from slu_stream.languages import tokenise
+from slu_stream.languages import readings, tokenise
 
 LONGEST = 10  # tokens in a mention
 Named = Entity | Area | Floor
@@ -28,9 +28,8 @@ class Mention:
 
 
 class Names:
-    def __init__(self, home: Home, vocabulary: Vocabulary, said_as: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, home: Home, vocabulary: Vocabulary) -> None:
         self._home, self._vocabulary = home, vocabulary
-        self._said_as = {written.casefold(): ways for written, ways in said_as.items()}
         self._whole: defaultdict[Phrase, set[Named]] = defaultdict(set)
         self._parts: defaultdict[str, set[Named]] = defaultdict(set)  # by key
         self._places: defaultdict[str, set[Named]] = defaultdict(set)  # whole names, by key
@@ -43,13 +42,12 @@ class Names:
 
     def ways(self, written: str) -> set[Phrase]:
         """The tokens of each way in which a name, or a part of one, may be heard."""
-        words = _words(written)
-        texts = [written, *self._said_as.get(written.casefold(), ())]
+        words, lang = written.split(), self._vocabulary.lang
+        ways = {tuple(tokenise(written, lang))}
         for at, word in enumerate(words):
-            others = self._said_as.get(word.casefold(), ())
-            texts += [" ".join([*words[:at], other, *words[at + 1 :]]) for other in others]
-        texts.append(" ".join([(self._said_as.get(word.casefold()) or [word])[0] for word in words]))
-        return {tuple(tokens) for text in set(texts) if (tokens := tokenise(text, self._vocabulary.lang))}
+            for other in readings(word, lang)[1:]:  # of a number
+                ways.add(tuple(tokenise(" ".join([*words[:at], *other, *words[at + 1 :]]), lang)))
+        return ways - {()}
 
     def _add(self, named: Named, name: str) -> None:
         vocabulary, words = self._vocabulary, _words(name)[:LONGEST]

@@ -133,7 +133,7 @@ class Cutter:
         vocabulary = self._vocabulary
         if vocabulary.time_units.isdisjoint(said) or self._role(at) in ("preposition", "to", "courtesy"):
             return None
-        if self._role(at + len(said) - 1) in LINKS - {"article"}:
+        if self._role(at + len(said) - 1) in LINKS:
             return None
         seconds: float | None = values.parse("duration", " ".join(said), self._vocabulary.lang)
         return seconds
@@ -155,7 +155,8 @@ def _in_context(pieces: Sequence[Piece], at: int) -> Piece:
         and after[:1] == ["thing"]
         and piece.role in ("courtesy", "color", "number")
     ):
-        return replace(piece, role="all" if piece.role == "number" else "other")  # "the two blue lamps"
+        is_count = piece.role == "number" and pieces[at + 1].tokens[-1].endswith(("s", "x"))
+        return replace(piece, role="all" if is_count else "other")  # "the two lamps", "the blue lamp"
     if (
         piece.tokens == ("at",)
         and after[:1] == ["number"]
