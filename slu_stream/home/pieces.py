@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 from slu_stream import values
@@ -120,7 +121,7 @@ class Cutter:
                 found.append((end, *meaning))
             elif seconds := self._duration(said, at):
                 found.append((end, "duration", seconds))
-        return max(reversed(found), key=lambda each: each[0])
+        return sorted(found, key=itemgetter(0))[-1]
 
     def _number(self, said: Phrase) -> float | None:
         numerals = self._vocabulary.numerals

@@ -54,7 +54,9 @@ class Targets:
             best = [e for e in costs if (e.domain, e.area) == (best[0].domain, best[0].area)]
         if not is_group and len(best) > 1:
             best = self._fullest(said, best)
-        is_spread = len({entity.area for entity in best} - {None}) > 1
+        areas = {entity.area for entity in best}
+        is_away = bool(here) and said.is_general and not said.is_placed and areas.isdisjoint(near)
+        is_spread = is_away or len(areas - {None} if said.is_placed else areas) > 1
         is_set = not said.is_general and any(plurals.isdisjoint(self._names.words[e]) for e in best)
         is_whole = is_group and (not is_spread or is_all or is_set or self._is_wide(said))
         return Found(best, len(best) <= 1 or is_whole, is_group)
