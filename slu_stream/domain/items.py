@@ -96,6 +96,7 @@ class _Reader:
     def __init__(self, slots: Mapping[str, Slot], lang: str) -> None:
         self._slots, self._lang, self._glue = slots, lang, language(lang).orders.glue
         self._words, self._cues = language(lang).orders, language(lang).cues
+        self._adjectives_follow = language(lang).values.adjectives_follow
         known = [*self._cues.negation, *(phrase for degree in self._words.degrees for phrase in degree)]
         self._known_marks = sorted(known, key=len, reverse=True)
         self._after_head = (self._cues.prepositions | self._cues.excluding) - self._words.of
@@ -117,7 +118,8 @@ class _Reader:
 
     def _kind(self, uses: Sequence[Use], name: str | None) -> ItemKind:
         slots = list(dict.fromkeys(slot for use in uses for slot in _slots(use)))
-        count, nouns = self._count(uses), self._nouns(uses)
+        nouns = self._nouns(uses)
+        count = self._count(uses, nouns)
         always = [slot for slot in slots if all(slot in _slots(use) for use in uses)]
         lists = {slot for use in uses for slot in self._listed(use)} - {count}
         head = self._head([use for use in uses if self._noun(use) not in nouns], always, count)
@@ -135,16 +137,15 @@ class _Reader:
             marks=self._marks(uses, nouns),
         )
 
-    def _count(self, uses: Sequence[Use]) -> str | None:
-        """The slot of the numbers with which uses start."""
+    def _count(self, uses: Sequence[Use], nouns: Sequence[str]) -> str | None:
+        """The slot of the numbers with which uses start, unless a unit follows them."""
+        starts = {noun.split()[0] for noun in nouns} | self._glue
         firsts = Counter(
-            use[0].slot
-            for use in uses
-            if use and isinstance(use[0], FilledSlot) and self._slots[use[0].slot].type in ("number", None)
-            if parse("number", use[0].text, self._lang) is not None
-            if all(
-                parse("number", token, self._lang) is not None for token in tokenise(use[0].text, self._lang)
-            )
+            first.slot
+            for first, *rest in filter(None, uses)
+            if isinstance(first, FilledSlot) and self._slots[first.slot].type in ("number", None)
+            if parse("number", first.text, self._lang) is not None
+            if not rest or _values(rest[:1]) or rest[0] in starts or not self._words.of.isdisjoint(rest[1:2])
         )
         return max(firsts, key=firsts.__getitem__, default=None)
 
@@ -170,32 +171,27 @@ class _Reader:
     def _opening(self, use: Use) -> Use:
         return list(takewhile(lambda piece: piece not in self._after_head, use))
 
-    def _runs(self, use: Use) -> list[str]:
-        """The stretches of the file's own words before any preposition, but for measures and marks."""
-        pieces, runs, at = self._opening(use), [], 0
+    def _noun(self, use: Use) -> str | None:
+        """The file's own words before any preposition, unless they are a unit, a measure or a mark."""
+        pieces, found, end = self._opening(use), [], 0
         for is_own, run in groupby(pieces, lambda piece: isinstance(piece, str) and piece not in self._glue):
             words = list(map(str, run))
-            at += len(words)
-            following = pieces[at : at + 1]
-            is_measure = following and following[0] in self._words.of and not self._is_counted(use, at)
-            mark = self._known_mark(pieces[:at]) if _values(following) else ()
-            if is_own and not is_measure and (words := words[: max(len(words) - len(mark), 0)]):
-                runs.append(" ".join(words))
-        return runs
+            start, end = end, end + len(words)
+            is_unit = start > 1 and any(self._slots[name].type for name in _slots(pieces[start - 1 : start]))
+            if is_own and not is_unit and not self._leads_on(use, end):
+                found.append(" ".join(words[: len(words) - len(self._known_mark(words))]))
+        return next(filter(None, found if self._adjectives_follow else found[::-1]), None)
 
-    def _is_counted(self, use: Use, at: int) -> bool:
-        """Where "of" also joins a noun to its details, only the last value can be what is measured."""
-        return language(self._lang).values.adjectives_follow and len(_values(use[at:])) != 1
-
-    def _noun(self, use: Use) -> str | None:
-        runs = self._runs(use)
-        return runs[0 if language(self._lang).values.adjectives_follow else -1] if runs else None
+    def _leads_on(self, use: Use, at: int) -> bool:
+        """Whether the words that end here are about what follows: "boxes" of screws, "double" cheese."""
+        is_measure = not self._words.of.isdisjoint(use[at : at + 1])
+        if self._adjectives_follow:  # then a noun's details follow it, perhaps after "of"
+            return is_measure and len(_values(use[at:])) == 1 and len(_values(use[:at])) < 2
+        return is_measure or bool(_values(use[at : at + 1]))
 
     def _nouns(self, uses: Sequence[Use]) -> list[str]:
-        """The commonest first. Words that mostly stand beside another noun are none themselves."""
-        seen = Counter(run for use in uses for run in self._runs(use))
-        nouns = Counter(filter(None, map(self._noun, uses)))
-        return [noun for noun, count in nouns.most_common() if 2 * count > seen[noun]]
+        """The commonest first."""
+        return [noun for noun, _ in Counter(filter(None, map(self._noun, uses))).most_common()]
 
     def _known_mark(self, before: Use) -> tuple[str, ...]:
         return next((mark for mark in self._known_marks if tuple(before[-len(mark) :]) == mark), ())

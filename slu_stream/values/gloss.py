@@ -81,6 +81,12 @@ def gloss(tokens: list[str], language: Language, topic: str, unknown: str | None
     return " ".join(said.replace("~", "").split())
 
 
+def sounds_like_a_digit(token: str, lang: str) -> bool:
+    """As "to" and "for" do."""
+    table = _table(languages.language(lang), "number")
+    return any(len(phrase) == 1 and meaning[0] == _LIKE_A_DIGIT for phrase, meaning in table.get(token, ()))
+
+
 def starts_misheard(pair: list[str], lang: str) -> bool:
     """Whether the first of two tokens may be the count of the second, as in "for hundred"."""
     table = _table(languages.language(lang), "number")

@@ -22,6 +22,7 @@ DOMAINS = {
     "noodles": HERE.parents[1] / "examples" / "takeaway-en.yaml",
     "pizzas": HERE / "items" / "pizzas.yaml",
     "crêpes": HERE / "items" / "crepes.yaml",
+    "parts": HERE / "items" / "parts.yaml",
     "rasa": HERE / "items" / "nlu.yml",
 }
 
@@ -65,6 +66,7 @@ UNDERSTOOD = {
         a ham and olive pizza with lots of cheese = ham, olives, +cheese
         a pizza that is large with more cheese on it = large, +cheese
         two pizzas a medium size = 2, medium
+        a ham pizza sorry a large pizza and add olives = ham, large, olives
         a pizza with ham large coke and small sprite = ham | large, coke | small, sprite
         a large pizza and a coke and make it thin crust = large, thin crust | coke
         a veggie pizza and make it thin crust = veggie, thin crust
@@ -131,6 +133,11 @@ UNDERSTOOD = {
         une crêpe au jambon et un café et enlevez le café = 1, jambon
         un cidre et une crêpe et pas de jambon sur la crêpe = 1, cidre | 1, !jambon
     """,
+    "parts": """
+        three boxes of brass screws and twenty bolts = 3, brass, screws | 20, bolts
+        two tickets to york from leeds and a ticket from york to bath = 2, York, Leeds | 1, York, Bath
+        two adult and three child tickets from leeds to york = 2, adult, Leeds, York | 3, child, Leeds, York
+    """,
     "rasa": """
         a large pizza with ham and olives a small pizza and a coke = large, ham, olives | small | coke
         a small coke and a large ham pizza actually make the coke large = coke, large | large, ham
@@ -173,6 +180,8 @@ DOUBTED = """
     extra cheese please = incomplete_item
     a large coke small = conflict
     i want to large pizzas = missing
+    i want to large coke = missing
+    i'd like to a large coke = missing
     fifty pizzas = invalid_value
     i don't want a pizza = negated_request
     a pizza and = unfinished

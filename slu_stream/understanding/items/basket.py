@@ -1,6 +1,6 @@
 """Noun phrases to items: each starts one, points back at one, corrects one, or is a detail of one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from slu_stream.understanding.items.catalogue import Catalogue
@@ -16,22 +16,14 @@ class Basket:
         phrases: Sequence[NounPhrase],
         catalogue: Catalogue,
         doubter: Doubter,
-        sort_of: Callable[[Part], str | None],
         is_literal: bool,
     ) -> None:
-        """`sort_of` gives the word that shows a value to be one form of a feature: thin "crust"."""
-        self._catalogue, self._words, self._doubt, self._sort_of = (
-            catalogue,
-            catalogue.words,
-            doubter,
-            sort_of,
-        )
+        self._catalogue, self._words, self._doubt = catalogue, catalogue.words, doubter
         self._is_literal = is_literal
         self.items: list[Item] = []
         self.whole = Item(frozenset())  # the values of no item
         self._focus: list[Item] = []  # where details go
-        self._is_pointed = self._is_repairing = False  # the speaker named the focus; is correcting it
-        self._stale: list[Entry] = []  # list values that the correction replaces, if it has any of its own
+        self._is_pointed = False  # the speaker named the focus
         self._negated = negated(phrases, catalogue, doubter)
         ahead = {} if is_literal else destinations(phrases, catalogue, doubter)
         changed: NounPhrase | None = None
@@ -58,7 +50,7 @@ class Basket:
         is_repair |= bool(before) and self._no_repairs(phrase)
         is_negated = phrase in self._negated and not self._no_repairs(phrase)
         if first.role == "whole":
-            self._put(self.whole, first, is_negated, is_repair, before)
+            self._put(self.whole, phrase, is_negated, before if is_repair else None)
         elif is_negated and phrase.is_thing:
             self._refuse(phrase)
         elif changed and not is_negated:
@@ -70,7 +62,9 @@ class Basket:
         elif not is_negated and self._is_new(phrase):
             self._add(phrase, before)
         else:
-            self._describe(phrase, is_negated, is_repair, before)
+            self._focus = self._described(phrase, is_negated)
+            for item in self._focus:
+                self._put(item, phrase, is_negated, before if is_repair else None)
         return None
 
     def _start_over(self, first: Part) -> None:
@@ -116,7 +110,7 @@ class Basket:
         """Whether a phrase after a repair cue says the item anew, rather than one detail of it."""
         if not self.standing or (self._adds(phrase) and not phrase.gap.changes):
             return False
-        return phrase.is_thing or (phrase.is_counted and not all(map(self._sort_of, phrase.parts)))
+        return phrase.is_thing or (phrase.is_counted and not phrase.is_feature)
 
     def _matching(self, phrase: NounPhrase) -> list[Item]:
         """The items that the phrase describes."""
@@ -145,7 +139,9 @@ class Basket:
     def _turn_to(self, items: list[Item], phrase: NounPhrase) -> NounPhrase | None:
         for part in phrase.values:
             items[0].entries.append(Entry(part, "repeated"))
-        self._focus, self._is_pointed, self._is_repairing = items, True, bool(phrase.gap.repair)
+        self._focus, self._is_pointed = items, True
+        for item in items:
+            item.is_under_repair |= bool(phrase.gap.repair or phrase.gap.changes)
         if phrase.gap.changes:
             return phrase
         is_described = phrase.after.end < self._doubt.length and not phrase.after.is_linked
@@ -176,18 +172,12 @@ class Basket:
     def _change(self, changed: NounPhrase, phrase: NounPhrase) -> None:
         """ "Make the coke a medium", or "change the ham to bacon"."""
         old, new = changed.parts[-1], phrase.parts[0]
-        self._is_repairing = True
         if phrase.gap.is_linked:
             self._doubt("unfinished_repair", old, "is to be changed, but not into anything")
         for item in self._focus:
-            if (
-                old.is_list
-                and new.is_list
-                and not phrase.is_thing
-                and self._sort_of(old) == self._sort_of(new)
-            ):
-                self._stale = item.holding(old)
-                self._enter(item, phrase.values)
+            if old.is_list and new.is_list and not phrase.is_thing and old.feature == new.feature:
+                item.stale = item.holding(old)
+                item.add(phrase.values, self._doubt)
             elif phrase.is_thing or item.kinds & phrase.kinds:
                 self._alter(item, phrase)
             else:
@@ -218,15 +208,15 @@ class Basket:
         elif phrase.values and all(map(item.holding, phrase.values)) and item.count == 1 and not goes_on:
             self._doubt("ambiguous_item", phrase.parts[-1], "follows a repair, and changes nothing")
         item.kinds &= phrase.kinds
-        is_anew = phrase.is_thing or any(part.is_list and not self._sort_of(part) for part in phrase.parts)
-        self._stale = [entry for entry in item.standing if entry.part.is_list] if is_anew else []
+        is_anew = phrase.is_thing or any(part.is_list and not part.feature for part in phrase.parts)
+        item.stale = [entry for entry in item.standing if entry.part.is_list] if is_anew else []
         if len(self._focus) < 2 or item not in self._focus:
             self._focus = [item]
-        self._is_pointed = self._is_repairing = True
+        self._is_pointed = item.is_under_repair = True
         if phrase.is_thing and phrase.parts[-1].role != "stand-in":
             item.phrase = phrase
             item.nouns += [part for part in phrase.parts if part.role == "noun"]
-        self._enter(item, [*self._article(phrase), *phrase.values] if phrase.is_thing else phrase.values)
+        item.add([*self._article(phrase), *phrase.values] if phrase.is_thing else phrase.values, self._doubt)
 
     def _article(self, phrase: NounPhrase) -> list[Part]:
         """ "A" as a count, which the frame shows only where it is needed."""
@@ -241,7 +231,7 @@ class Basket:
         fits = bool(last and last.kinds & phrase.kinds)
         if not last or not fits:
             is_earlier = any(item.kinds & phrase.kinds for item in self.standing)
-            is_feature = all(map(self._sort_of, phrase.parts))
+            is_feature = phrase.is_feature
             return phrase.is_thing or (phrase.is_counted and not (is_earlier and is_feature))
         clashes = any(last.rivals(part) and not part.is_list for part in phrase.values)
         if phrase.is_thing:
@@ -253,7 +243,7 @@ class Basket:
             return not has_with
         if not phrase.gap.is_linked and len(phrase.parts) == 1 and not phrase.parts[0].is_list:
             return False
-        if all(self._sort_of(part) or part.mark for part in phrase.parts):
+        if all(part.feature or part.mark for part in phrase.parts):
             return False
         leading = last.phrase.values if last.phrase else []
         if len(phrase.parts) == 1 and not any(map(phrase.parts[0].shares_slot, leading)):
@@ -274,23 +264,21 @@ class Basket:
             if is_beside and before and before.parts[-1].is_list and before.kinds & phrase.kinds:
                 self._doubt("ambiguous_item", before.parts[-1], "may describe either of two items")
         item.nouns += nouns
-        self._focus, self._is_pointed, self._is_repairing, self._stale = [item], False, False, []
-        self._enter(item, [*self._article(phrase), *phrase.values])
+        for earlier in self._focus:
+            earlier.is_under_repair, earlier.stale = False, []
+        self._focus, self._is_pointed = [item], False
+        item.add([*self._article(phrase), *phrase.values], self._doubt)
         item.kinds &= phrase.kinds
 
-    def _enter(self, item: Item, parts: Sequence[Part]) -> None:
-        for part in parts:
-            self._put(item, part, is_negated=False, is_repair=False, before=None)
-
-    def _describe(
-        self, phrase: NounPhrase, is_negated: bool, is_repair: bool, before: NounPhrase | None
-    ) -> None:
-        self._focus = self._described(phrase, is_negated)
-        self._is_repairing |= is_repair
-        for item in self._focus:
-            for part in phrase.values:
-                replaces = is_repair and part is phrase.parts[0] and not self._adds(phrase)
-                self._put(item, part, is_negated, replaces, before)
+    def _put(self, item: Item, phrase: NounPhrase, is_negated: bool, repaired: NounPhrase | None) -> None:
+        """`repaired` stands before the repair cue, if there is one."""
+        item.is_under_repair = bool(repaired) or (item.is_under_repair and item is not self.whole)
+        if self._adds(phrase):
+            item.stale, repaired = [], None
+        if is_negated:
+            item.refuse(phrase.values, self._doubt)
+        else:
+            item.add(phrase.values, self._doubt, repaired.parts[-1] if repaired else None)
 
     def _described(self, phrase: NounPhrase, is_negated: bool) -> list[Item]:
         """The items that a detail is for: those in focus, or else the only other that can have it."""
@@ -314,47 +302,3 @@ class Basket:
         elif len(fitting) > 1:
             self._doubt("ambiguous_item", first, "may describe more than one item")
         return fitting[-1:]
-
-    def _put(
-        self, item: Item, part: Part, is_negated: bool, is_repair: bool, before: NounPhrase | None
-    ) -> None:
-        entry, rivals = Entry(part), item.rivals(part)
-        item.kinds &= part.kinds
-        replaced: list[Entry] = []
-        if is_negated:
-            entry.reason, replaced = (
-                "negated",
-                [each for each in item.holding(part) if not part.mark or each in rivals],
-            )
-            if item.phrase and not item.is_named and any(each.part in item.phrase.parts for each in replaced):
-                self._doubt("ambiguous_item", part, "may take out a detail, or the item")
-        elif not part.is_list:
-            replaced = rivals
-            is_repair |= self._is_repairing and item is not self.whole
-            if rivals and rivals[0].part.value != part.value and not is_repair:
-                self._doubt("conflict", part, "is a second value where the item takes one")
-                replaced = []
-        elif stale := [each for each in self._stale if each in rivals or not self._sort_of(each.part)]:
-            replaced, self._stale = [] if self._sort_of(part) and not rivals else stale, []
-        elif is_repair and rivals:
-            replaced = self._replaced_in_list(rivals, part, before)
-        for each in item.entries if not is_negated else ():
-            if each.part.value == part.value and each.part.shares_slot(part) and each.reason != "corrected":
-                replaced.append(each)
-        for each in replaced:
-            is_same = each.part.value == part.value and each.part.shares_slot(part) and not is_negated
-            each.reason = "repeated" if is_same and each.reason != "negated" else "corrected"
-            entry.replaces = entry.replaces or (each.part if each.reason == "corrected" else None)
-        item.entries.append(entry)
-
-    def _replaced_in_list(self, rivals: list[Entry], part: Part, before: NounPhrase | None) -> list[Entry]:
-        """A feature's other form, the value just before the cue, or the only one."""
-        sort = self._sort_of(part)
-        if sort and (same := [entry for entry in rivals if self._sort_of(entry.part) == sort]):
-            return same[-1:]
-        is_next = before is not None and rivals[-1].part is before.parts[-1]
-        if part.gap.corrects and (is_next or (len(rivals) == 1 and not sort)):
-            return rivals[-1:]
-        if not sort or part.gap.corrects:
-            self._doubt("ambiguous_item", part, "may join the item's other values, or replace one")
-        return []

@@ -1,7 +1,7 @@
 """Items that lean on a neighbour: "a large coke and a small one", "two pizzas, one ham and one cheese"."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from slu_stream.understanding.items.item import Entry, Item
 from slu_stream.understanding.items.scope import Doubter
@@ -35,6 +35,8 @@ def _is_share(item: Item, total: Item) -> bool:
 
 def complete(items: Sequence[Item], doubt: Doubter) -> None:
     """An item that names no thing is the same thing as the one before it, or else after it."""
+    for item, following in reversed(list(pairwise(items))):
+        _share_required(item, following)
     for index, item in enumerate(items):
         if item.is_named or _speaks_for_itself(item):
             continue
@@ -53,6 +55,15 @@ def complete(items: Sequence[Item], doubt: Doubter) -> None:
         is_lone = donor.count > 1 and not item.phrase.gap.is_linked and donor in items[:index]
         if not own or is_lone or any(entry.part.role != "head" for entry in lacking):
             doubt("ambiguous_item", parts[0], "may or may not have the details of the item beside it")
+
+
+def _share_required(item: Item, following: Item) -> None:
+    """What both need may be said once, at the end: "an adult ticket and a child ticket to York"."""
+    kinds, leading = item.kinds & following.kinds, following.phrase.parts if following.phrase else ()
+    for part in (entry.part for entry in following.standing):
+        is_required = any(name in kind.required for kind in kinds for name in part.names)
+        if is_required and part.role == "detail" and part not in leading and not item.rivals(part):
+            item.entries.append(Entry(part))
 
 
 def _speaks_for_itself(item: Item) -> bool:

@@ -9,6 +9,7 @@ from slu_stream.understanding.analysis import Utterance
 from slu_stream.understanding.items.catalogue import Catalogue
 from slu_stream.understanding.outline import Cue, CueTable, cue_table, fillers, is_punctuated, scan_for
 from slu_stream.values import parse
+from slu_stream.values.gloss import sounds_like_a_digit
 
 
 @cache
@@ -100,6 +101,14 @@ class Gap:
         """Whether it starts by saying that the last details are for several things: "on both"."""
         words = self._catalogue.words
         return len(self.said) > 1 and self.said[0] in words.about and self.said[1] in words.every
+
+    @property
+    def hides_a_number(self) -> bool:
+        """Whether it ends in a word that was likelier a number: "I'd like to [a]", unlike "I'll go for a"."""
+        lang = self._catalogue.lang
+        *before, last = ["", *(self._tokens[at] for at in self.places if at < self.opener)]
+        asks = (tuple(before[-len(phrase) :]) == phrase for phrase in language(lang).phrases.asks_for)
+        return sounds_like_a_digit(last, lang) and (not self.article or (self.article == "one" and any(asks)))
 
     def _find_article(self) -> None:
         catalogue, words = self._catalogue, self._catalogue.words

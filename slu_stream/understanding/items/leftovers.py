@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from slu_stream.frames import Doubt
+from slu_stream.understanding.items.basket import Basket
 from slu_stream.understanding.items.catalogue import Catalogue
 from slu_stream.understanding.items.gaps import Gap, set_phrases
 from slu_stream.understanding.items.item import Item
@@ -140,3 +141,20 @@ class Leftovers:
             return False
         is_listed = bool(later) and later[0] in catalogue.cues.both | catalogue.cues.having
         return not (is_listed and (not earlier or earlier[-1] in words.one | words.some | words.wanting))
+
+
+def core(lead: Gap, basket: Basket, catalogue: Catalogue) -> Iterator[int]:
+    """The opening words, the request's own values, and the least that asks for the first item."""
+    item = next((item for item in basket.standing if item.phrase), next(iter(basket.items)))
+    is_wanted = lead.negation and not item.is_dropped
+    yield from range(lead.negation.start if lead.negation and is_wanted else lead.opener)
+    required = catalogue.first(item.kinds).required
+    parts = [e.part for e in item.standing if e.part.role in ("count", "head") or e.part.names[0] in required]
+    parts += item.nouns[-1:]
+    if not item.is_named:
+        parts += item.phrase.parts if item.phrase else [entry.part for entry in item.entries]
+    if item.phrase and item.phrase.gap.article and not any(part.role == "count" for part in parts):
+        yield item.phrase.gap.opener
+    for part in (*parts, *(entry.part for entry in basket.whole.standing)):
+        is_introduced = part.role == "detail" and item.phrase is not None and part not in item.phrase.parts
+        yield from range(part.gap.start if is_introduced else part.start - part.mark, part.end)

@@ -4,6 +4,7 @@ A long order has too many values for a tagger to get them all, so lists are sear
 wins. The tagger finds typed and open values, and chooses among slots that nothing else tells apart.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -16,9 +17,11 @@ from slu_stream.understanding.items.catalogue import Catalogue, Kinds
 from slu_stream.understanding.items.gaps import Gap, phrase_at
 from slu_stream.understanding.outline import fillers
 from slu_stream.understanding.resolver import Resolver, callers_listing
+from slu_stream.understanding.values import resolved
 from slu_stream.values import parse
 
 _LONGEST_NUMBER = 6  # tokens
+_FORMS = 2  # values of a slot that end in one word, for that word to name a feature
 _A_GUESS = 0.2  # the confidence in a slot that the tagger did not choose
 
 Role = Literal["count", "head", "noun", "stand-in", "detail", "whole"]
@@ -35,6 +38,7 @@ class Part:
     confidence: float = 1.0
     mark: int = 0  # how many tokens before it announce its slot: "extra"
     is_list: bool = False
+    feature: str | None = None  # the word that shows it to be one form of something: thin "crust"
     is_article: bool = False
     gap: Gap = field(init=False)  # before it
 
@@ -56,7 +60,9 @@ def find_parts(
             [Part(start, end, (name,), confidence=sure) for name, start, end, sure in prediction.mentions]
         )
     else:
-        finder.add_values(prediction.mentions)
+        fills = resolved(utterance, prediction, resolver)  # which parts the two sides of a repair
+        chances = [mention.confidence for mention in prediction.mentions]
+        finder.add_values([Mention(f.name, f.start, f.end, chances[f.mentions[0]]) for f in fills])
     finder.add(list(finder.nouns()))
     if not prediction.literal:
         finder.add(list(finder.counts()))
@@ -82,6 +88,16 @@ def _listing(resolver: Resolver, catalogue: Catalogue, said: tuple[str, ...]) ->
     return tuple(name for name in names if resolver.listing(name).match(said) is not None)
 
 
+@lru_cache(maxsize=256)
+def _features(resolver: Resolver, catalogue: Catalogue, slot: str) -> frozenset[str]:
+    """Words such as "crust", which end several of a slot's values and are none themselves."""
+    listing = resolver.listing(slot)
+    endings = {(catalogue.stem(said[-1]), listing.exactly(said)) for said in listing.phrases if len(said) > 1}
+    counts = Counter(ending for ending, _ in endings)
+    alone = {catalogue.stem(said[0]) for said in listing.phrases if len(said) == 1}
+    return frozenset(ending for ending, count in counts.items() if count >= _FORMS) - alone
+
+
 class _Finder:
     def __init__(self, utterance: Utterance, catalogue: Catalogue, resolver: Resolver) -> None:
         self._utterance, self._tokens = utterance, utterance.tokens
@@ -102,12 +118,12 @@ class _Finder:
         listed = list(self._listed(mentions))
         inside = {at for part in (*listed, *self.nouns()) for at in range(part.start, part.end)}
         for name, start, end, confidence in mentions:
-            slot = self._resolver.slot(name)
-            is_new = any(
-                at not in inside and (slot.type or self._tokens[at] not in self._catalogue.glue)
-                for at in range(start, end)
-            )
-            if is_new and (slot.open or slot.type) and name not in self._catalogue.counts:
+            slot, places = self._resolver.slot(name), range(start, end)
+            is_new = any(at not in inside and self._tokens[at] not in self._catalogue.glue for at in places)
+            is_value = inside.isdisjoint(places) if slot.type else slot.open and is_new
+            is_leading = any(name in kind.leading for kind in self._catalogue.kinds)
+            is_count = slot.type == "number" and end in inside and not is_leading
+            if is_value and not is_count and name not in self._catalogue.counts:
                 self.add([Part(start, end, (name,), confidence=confidence)])
         self.add(listed)
 
@@ -203,6 +219,9 @@ class _Finder:
             part.role, part.is_list = "whole", self._resolver.slot(name).multiple
         elif name in catalogue.heads:
             part.role, part.is_list = "head", False
+        elif part.is_list and part.end - part.start > 1:
+            last = catalogue.stem(self._tokens[part.end - 1])
+            part.feature = last if last in _features(self._resolver, catalogue, name) else None
 
     def _rank(self, part: Part, mentions: Sequence[Mention]) -> None:
         """The tagger chooses among slots that one item, or the request, has side by side."""

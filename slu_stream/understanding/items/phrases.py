@@ -35,6 +35,10 @@ class NounPhrase:
         return self.parts[0].role == "count" or self.gap.article == "one"
 
     @property
+    def is_feature(self) -> bool:
+        return all(part.feature for part in self.parts)
+
+    @property
     def is_detail(self) -> bool:
         return not self.is_thing and self.parts[0].role == "detail"
 
