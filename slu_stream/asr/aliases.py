@@ -24,7 +24,8 @@ _COMPOUND, _SPELLED = 0.85, 0.5  # weights
 _PIECE, _SHARED, _SWAP, _GAP = 0.1, 0.1, 0.5, 1.2  # costs: a word, and a phone shared, changed, or in or out
 _LIKE_PHONES, _LONGEST_PIECE = 3, 8
 _LONGEST_NAME, _LONGEST_CODE, _LONGEST_ACRONYM = 30, 3, 5  # letters
-_COMMON = 20_000  # words
+_EVERYDAY = 2e-5  # the chance of a word
+_COMMON = 30_000  # words
 _RIVALS, _RIVALLED, _LIKE_ENOUGH = 24, 3, 0.6  # for a name: the most rivals, of how many ways, and how alike
 _USUAL_LETTER = 1e-4  # of the dictionary's letters: the sound of a rarer one cannot be learned
 
@@ -50,6 +51,9 @@ class Aliases:
     def general(self) -> GeneralModel:
         return GeneralModel.read(self._model)
 
+    def is_rare(self, token: str) -> bool:
+        return token not in self._common_words
+
     def of(self, names: Iterable[str]) -> dict[str, Alias]:
         """By token, for those words that can be said. Their capitals show acronyms and parts."""
         names = [name for name in names if len(name) <= _LONGEST_NAME]
@@ -73,8 +77,10 @@ class Aliases:
         for words, weight in sorted(found, key=lambda way: -way[1]):
             if all(word in self._sounds for word in words):
                 sound = self._sound(words)
-                # A name may sound just like a common word, but that is not assumed on a second guess.
-                if sound not in heard and not (ways and sound in self._common):
+                # A name may sound just like an everyday word, but that is not assumed on a second guess.
+                if sound not in heard and not (
+                    ways and self.general.chance(self._common.get(sound, "")) > _EVERYDAY
+                ):
                     ways[words] = weight
                 heard.add(sound)
         best = max(ways.values(), default=0)
@@ -166,7 +172,8 @@ class Aliases:
 
     def _doubled(self, sound: bytes) -> bytes:
         """Each phone twice, but a vowel first as any vowel, so that two vowels are half alike."""
-        return bytes(each for phone in sound for each in (0 if phone in self._vowels else phone, phone))
+        phones = sound[:1] + sound  # the first counts double, as it is seldom misheard
+        return bytes(each for phone in phones for each in (0 if phone in self._vowels else phone, phone))
 
     @cached_property
     def _rival_sounds(self) -> tuple[list[str], list[bytes]]:
@@ -207,10 +214,14 @@ class Aliases:
         return {part: word for sound, word in short for part in (sound[1:], sound[:-1])}
 
     @cached_property
+    def _common_words(self) -> dict[str, None]:
+        return dict.fromkeys(self.general.commonest(_COMMON))
+
+    @cached_property
     def _common(self) -> dict[bytes, str]:
         """The commonest first."""
         common: dict[bytes, str] = {}
-        for word in self.general.commonest(_COMMON):
+        for word in self._common_words:
             for sound in self._sounds.get(word, ()):
                 common.setdefault(sound, word)
         return common

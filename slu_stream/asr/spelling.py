@@ -17,8 +17,9 @@ _WRITTEN_ITS_OWN_WAY = re.compile(r"\w['-]\w|œ")
 _LONGEST_CODE = 3  # letters
 _NAMED_WORDS = 40
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_MOST_RIVALLED = 2000  # values of a slot
 _RESPELLING = 0.6  # a `say` that sounds this much like its value is meant as its pronunciation
-_RIVAL = 0.1  # the weight of each word that sounds nearly like a name, beside that name
+_RIVAL = 0.04  # the weight of each word that sounds nearly like a name, beside that name
 
 Tokens = tuple[str, ...]
 
@@ -39,7 +40,7 @@ class Spelling:
         self._parts = {token for tokens in self._compounds for token in tokens}
 
     def aliases(self, tokens: Iterable[str], slots: Mapping[str, Slot]) -> dict[str, Alias]:
-        """For those of the tokens and listed words that the table lacks, and for acronyms."""
+        """For those of the tokens and listed words that the table lacks, and for odd names that it has."""
         names: dict[str, str] = {}  # a token, to the word as it is written
         passed: set[str] = set()
         for slot in sorted(slots.values(), key=lambda slot: len(slot.values)):
@@ -52,10 +53,17 @@ class Spelling:
                     written = {word.lower(): word for word in _WORD.findall(text)}
                     for token in tokenise(text, self._lang):
                         word = written.get(token, token)
-                        if self._lacks(token) or (len(word) > 1 and word.isupper()):
+                        if self._lacks(token) or self._is_odd(word, slot):
                             names.setdefault(token, word)
         names |= {t: t for t in tokens if self._lacks(t) and t not in passed and t not in names}
         return self._aliases.of(list(names.values())[:MOST_ALIASES]) if self._aliases else {}
+
+    def _is_odd(self, word: str, slot: Slot) -> bool:
+        """An acronym may be said as letters. A rare name has no decoys by meaning, so it needs rivals."""
+        is_name = word[0].isupper() and not slot.open and len(slot.values) <= _MOST_RIVALLED
+        return len(word) > 1 and (
+            word.isupper() or (is_name and bool(self._aliases and self._aliases.is_rare(word.lower())))
+        )
 
     def _lacks(self, token: str) -> bool:
         return token not in self._table and token not in self._parts

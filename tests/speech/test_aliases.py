@@ -15,7 +15,7 @@ from slu_stream.labels import Span
 from slu_stream.slots import Context, ListedValue, Slot
 from slu_stream.streaming.amending import settled
 
-DEVICES = ["Roborock", "Zigbee hub", "SwitchBot", "WLED strip", "Kettlix", "lamp"]
+DEVICES = ["Roborock", "Zigbee hub", "SwitchBot", "WLED strip", "Kettlix", "Sonos", "lamp"]
 
 
 @pytest.fixture(scope="module")
@@ -108,10 +108,13 @@ def test_the_decoder_writes_the_name_itself(engine, speech, said, heard):
     assert words[2].start == pytest.approx(words[1].end, abs=0.1)
 
 
-@pytest.mark.parametrize("text", ["where is the light switch", "start the kettle now", "start the robot now"])
+@pytest.mark.parametrize(
+    "text",
+    ["where is the light switch", "start the kettle now", "start the robot now", "start the sauna now"],
+)
 def test_ordinary_words_are_not_taken_for_a_name(engine, speech, text):
     words = engine.decoder().transcribe(speech(0.3, text, 0.3))
-    assert not {word.word for word in words} & {"switchbot", "kettlix", "roborock"}
+    assert not {word.word for word in words} & {"switchbot", "kettlix", "roborock", "sonos"}
 
 
 def test_a_say_that_sounds_like_the_name_replaces_its_alias_and_a_synonym_does_not(spelling):
