@@ -60,19 +60,28 @@ class Deed:
 
     @cached_property
     def _asked(self) -> dict[str, list[Action]]:
-        """By domain. With only a place, or not even that, the action has to tell the domain."""
-        said, by_domain = self.said, dict[str, list[Action]]()
-        roles = {piece.role for piece in self.clause.rest if self.clause.senses or said.span}
-        told = self.clause.senses | roles
-        is_of_a_room = said.is_placed and ("number" not in roles or "dim" in told)  # "21" may be degrees
-        named = {domain for noun in said.nouns for kind in noun.kinds for domain in kind.domains}
-        for action in self.clause.asked(ACTIONS, said.senses):
-            is_implied = not told.isdisjoint(action.implies.split()) or (action.of_a_room and is_of_a_room)
+        """By domain."""
+        by_domain: dict[str, list[Action]] = {}
+        for action in self.clause.asked(ACTIONS, self.said.senses):
             for domain in action.domains.split():
-                is_meant = domain in named or (is_implied and domain == (action.of_a_room or domain))
-                if is_meant or (said.nouns and not said.is_only_place):
+                if self._may_mean(domain, action):
                     by_domain.setdefault(domain, [action])
         return by_domain
+
+    def _may_mean(self, domain: str, action: Action) -> bool:
+        """With only a place, or not even that, the action has to tell the domain."""
+        said, clause = self.said, self.clause
+        named = {domain for noun in said.nouns for kind in noun.kinds for domain in kind.domains}
+        if domain in named or (said.nouns and not said.is_only_place):
+            return True
+        told = clause.senses.union(piece.role for piece in clause.rest)
+        if not said.span and not clause.senses:  # a bare value
+            return False
+        if "pronoun" in told and not said.span and not clause.values and domain != "media_player":
+            return False  # "turn it up", but not "lock it"
+        if domain == action.of_a_room and said.is_placed and ("number" not in told or "dim" in told):
+            return True  # "21" may be degrees
+        return not told.isdisjoint(action.implies.split())
 
     @cached_property
     def _possible(self) -> dict[str, list[Action]]:

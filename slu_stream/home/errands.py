@@ -87,10 +87,17 @@ def _item(pieces: Sequence[Piece], place: range, known: Knowledge) -> range:
     is_taken = verb >= 0 and not pieces[verb].senses & {"put", "add"}
     is_led = is_onto or (is_taken and (lead < place.start or pieces[lead].role == "preposition"))
     between = _trimmed(pieces, verb + 1, lead)
-    if is_led and between and not is_qualified(place.stop, pieces, known):
+    if is_qualified(place.stop, pieces, known):
+        return range(0)
+    if is_led and between:
         is_noun = len(between) <= 2 and all(pieces[at].role in _NOUNS for at in between)
         return between if verbs or is_noun else range(0)
-    is_colon = not verbs and place.stop < len(pieces) and pieces[place.stop].role == "comma"
+    is_colon = (
+        not verbs
+        and pieces[0].role == "thing"
+        and place.stop < len(pieces)
+        and pieces[place.stop].role == "comma"
+    )
     is_after = verb >= place.stop or (verbs and is_led) or is_colon
     return _trimmed(pieces, max(place.stop, verb + 1), len(pieces)) if is_after and not between else range(0)
 

@@ -164,6 +164,11 @@ def _in_context(pieces: Sequence[Piece], at: int) -> Piece:
         and any(p.senses & _SWITCHING for p in pieces[:at])
     ):
         return replace(piece, role="later")  # "open the blinds at seven"
+    if piece.role == "courtesy" and "preposition" in (
+        before,
+        pieces[at - 2].role if before == "article" else "",
+    ):
+        return replace(piece, role="other")  # "in the morning"
     is_fragment = not at and "particle" in piece.senses and after[:1] in (["article"], ["preposition"])
     has_verb = any(each.is_verb for each in pieces[:at])
     if is_fragment or (

@@ -113,8 +113,8 @@ class Targets:
 
     def _called(self, said: Description, costs: Mapping[Entity, int]) -> list[Entity]:
         """Those whose whole name is said, and no other's longer one."""
-        lengths = {e: m.end - m.start for n in said.nouns for m in n.mentions for e in m.whole if e in costs}
-        return _cheapest({entity: -length for entity, length in lengths.items()})
+        lengths = {e: m.end - m.start for n in said.nouns for m in n.mentions for e in m.whole}
+        return _cheapest({entity: -lengths[entity] for entity in costs if entity in lengths})
 
     def _is_wide(self, said: Description) -> bool:
         """Whether it names several areas at once, as a floor does, or "the bedrooms"."""

@@ -69,7 +69,7 @@ synonyms:
   - shopping|grocery
 
 cues:
-  set: turn[ing]|switch[ing]|set[ting]|make|change|flip|flick|adjust|power
+  set: turn[ing]|switch[ing]|set[ting]|set up|create|make|change|flip|flick|adjust|power
   move: bring|get|send|roll|pull|tell|go
   set put: put[ting]|pop|stick|throw
   move take: take
@@ -148,7 +148,7 @@ labels: for|called|named
 locatives: in|of|on|inside|near|beside|by|above|under|behind|at
 onto: to|on|onto|in|into
 reports: said|says|say|told|tells|asked|asks|yelled|shouted|goes|like
-subjects: (i|we|he|she|they|i've|we've|i'll|we'll|he'll|she'll|they'll|i'm|we're|he's|she's|it's) [can|will|might|have|had|am|are|was|always|usually|often|already|never|gonna|going to]
+subjects: for|(i|we|he|she|they|i've|we've|i'll|we'll|he'll|she'll|they'll|i'm|we're|he's|she's|it's) [can|will|might|have|had|am|are|was|always|usually|often|already|never|thought|gonna|going to]
 
 stand_ins:
   light: the light
