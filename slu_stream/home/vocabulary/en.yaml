@@ -69,8 +69,8 @@ synonyms:
   - shopping|grocery
 
 cues:
-  set: turn[ing]|switch[ing]|set[ting]|set up|create|make|change|flip|flick|adjust|power
-  move: bring|get|send|roll|pull|tell|go
+  set: turn[ing]|switch[ing]|set[ting]|make|change|flip|flick|adjust|power
+  move: set up|create|bring|get|send|roll|pull|tell|go
   set put: put[ting]|pop|stick|throw
   move take: take
   dim: dim
