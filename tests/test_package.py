@@ -46,6 +46,7 @@ def test_the_wheel_listens_and_tags_without_torch(tmp_path, asr_model, speech):
     for arguments, extra in (
         (["train", ROOT / "examples/hotel-en.yaml", "-o", "x"], "train"),
         (["serve"], "serve"),
+        (["explain", "fares", "-m", "flights-recnn"], "syntax"),
     ):
         refused = installed(*arguments)
         [line] = refused.stderr.splitlines()

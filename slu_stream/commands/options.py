@@ -14,8 +14,8 @@ Models = Annotated[
     typer.Option(
         "--model",
         "-m",
-        help="A ready-made bundle (flights, flights-attention, assistant-en, assistant-fr) "
-        "or a folder. Give it more than once for a consensus.",
+        help="A ready-made bundle (flights, flights-attention, flights-recnn, assistant-en, "
+        "assistant-fr) or a folder. Give it more than once for a consensus.",
         show_default="flights",
     ),
 ]

@@ -137,7 +137,7 @@ def test_the_assistants(name, text, intent, domain, concept):
 
 
 def test_ready_made_bundles_are_small_and_have_cards():
-    assert ready_made() == ["assistant-en", "assistant-fr", "flights", "flights-attention"]
+    assert ready_made() == ["assistant-en", "assistant-fr", "flights", "flights-attention", "flights-recnn"]
     for name in ready_made():
         assert sum(path.stat().st_size for path in (READY_MADE / name).iterdir()) <= 10_000_000
         assert (READY_MADE / name / "README.md").exists()

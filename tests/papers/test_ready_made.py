@@ -1,12 +1,16 @@
 """The published systems as they are shipped."""
 
+import sys
+
 import pytest
+from rich.console import Console
 
 import slu_stream
 from slu_stream.batch import steps
+from slu_stream.commands.workings_view import show_workings
+from slu_stream.frames import Hypothesis
 
-NAMES = ["flights-attention"]
-each_bundle = pytest.mark.parametrize("name", NAMES)
+each_bundle = pytest.mark.parametrize("name", ["flights-attention", "flights-recnn"])
 
 
 @each_bundle
@@ -25,3 +29,12 @@ def test_what_is_no_request_of_theirs_is_not_ok(name):
     for text in ("play some jazz in the kitchen", "thank you", "my sister lives in denver"):
         assert model.understand(text).status != "ok", text
     assert "retracted" in model.understand("show me flights to denver oh no forget I asked").doubts
+
+
+def test_the_recnn_draws_its_tree_without_kenlm(monkeypatch):
+    monkeypatch.setitem(sys.modules, "kenlm", None)
+    explanation = slu_stream.load("flights-recnn").explain(Hypothesis.from_text("show fares to denver"))
+    show_workings(console := Console(record=True, width=100), explanation.workings)
+    drawn = console.export_text()
+    assert "ROOT show fares to denver → atis_airfare" in drawn and "PP to denver → " in drawn
+    assert "└── PROPN denver → B-toloc.city_name" in drawn
