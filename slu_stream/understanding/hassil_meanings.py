@@ -124,7 +124,8 @@ class HassilMeanings:
                 fixed[entity.name] = value
                 continue
             slot, text = resolver.slot(entity.name), " ".join(word.word for word in words[slice(*span)])
-            value = _plain(value) if slot.type and entity.text.strip()[-1:].isdigit() else value
+            if slot.type and not resolver.listing(entity.name).exactly(analysis.utterance.tokens[start:end]):
+                value = _plain(value)  # hassil's ranges give 2.0 for "2"
             fills.append(
                 Fill(entity.name, slot, text, span, start, end, (len(fills),), value, (), None, False)
             )

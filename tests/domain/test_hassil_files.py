@@ -122,6 +122,11 @@ def test_a_paraphrase_keeps_to_the_lists_and_the_context(model, monkeypatch):
     assert meaning(here)[2] == {"area": "Shed"}
 
 
+@pytest.mark.parametrize("number", ["2", "two"])
+def test_a_ranges_whole_number_is_an_integer(model, number):
+    assert repr(meaning(model.understand(f"lower the heating by {number}"))[2]) == "{'change': -2}"
+
+
 def test_a_sentence_without_the_context_that_it_needs_is_not_ok(model):
     frame = model.understand("lights on")
     assert (frame.status, frame.intent.name, frame.doubts) == ("unsure", "Lamps", ("missing:area",))
