@@ -77,7 +77,7 @@ class Agent:
             except RefusalError as refusal:
                 refusals.append(refusal)
             else:
-                return steps if not match or self._literal.yields(match, steps, pieces) else [match.command]
+                return self._literal.better(match, steps, pieces) if match else steps
         if match := self._renamed(words, cuttings[0], area) or match:
             return self._literal.steps(match, words, cuttings[0], area)
         raise refusals[0]

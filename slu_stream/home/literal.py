@@ -75,21 +75,27 @@ class Literal:
         is_opened = any(self._senses(word) & {"open", "close"} for word in words)
         return is_corrected or (is_opened and command.slots.get("domain") == "light")
 
-    def yields(self, match: Match, steps: Sequence[Step], pieces: Sequence[Piece]) -> bool:
-        """Whether a match that does not stand gives way to another reading.
+    def better(self, match: Match, steps: list[Step], pieces: Sequence[Piece]) -> list[Step]:
+        """A match that does not stand mostly gives way to the steps of another reading.
 
         One that finds nothing does so only for devices that are called what was said, and are either in its
         area or the home's only one, as "the garage door" is. Otherwise Home Assistant says there is none.
         """
         if match.lacks_area or match.wildcards or self.entities(match) != []:
-            return True
+            return steps
         slots, home = match.command.slots, self.known.home
         found = [e for s in steps for e in (s.commands if isinstance(s, Choice) else home.matching(s.slots))]
         local = home.matching({key: slots[key] for key in ("area", "floor") if key in slots})
         kinds = {kind for noun in Description(tuple(pieces)).nouns for kind in noun.kinds if not kind.senses}
         classed = home.matching({"device_class": slots.get("device_class", [])})
         is_called = all(entity in classed or kinds & self.known.names.kinds[entity] for entity in found)
-        return "name" not in slots and is_called and (len(found) == 1 or set(found) <= set(local))
+        if "name" in slots or not is_called or not (len(found) == 1 or set(found) <= set(local)):
+            return [match.command]
+        anywhere = replace(match.command, slots={key: value for key, value in slots.items() if key != "area"})
+        is_same = (
+            "area" not in match.command.spans and self.entities(match._replace(command=anywhere)) == found
+        )
+        return [anywhere] if is_same else steps
 
     def _is_open(self, match: Match, entities: Sequence[Entity]) -> bool:
         if "name" in match.command.slots:

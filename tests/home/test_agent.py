@@ -31,6 +31,7 @@ HOMES = {
             Entity("Left Blind", "cover", "Den", "blind"),
             Entity("Right Blind", "cover", "Den", "blind"),
             Entity("Overhead Door", "cover", "Garage", "garage"),
+            Entity("Velvet", "cover", "Room 101", "curtain"),
             Entity("Front Door Lock", "lock"),
             Entity("Side Door Lock", "lock"),
             Entity("Gate Relay", "switch"),
@@ -96,6 +97,7 @@ COMMANDS = table("""
     turn off the fans @Kitchen -> TurnOff Kitchen fan
     turn on the ceiling fan @Den -> TurnOn Den Ceiling Fan
     open the garage door @Kitchen -> TurnOn Garage garage cover
+    open the curtain @Kitchen -> TurnOn curtain cover
     turn off the lights in 5 minutes @Den -> StartTimer turn off the lights 5
     start roborock -> VacuumStart Roborock S7
     send the robo rock home -> VacuumReturnToBase Roborock S7
