@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from random import Random
 
-from slu_stream.labels import Span
+from slu_stream.labels import Mention, Span
 
 ORDER = 4
 START, END = "<s>", "</s>"
@@ -25,7 +25,7 @@ def is_class(symbol: str) -> bool:
     return symbol[0] == "{"
 
 
-def symbols_of(tokens: Sequence[str], spans: Iterable[Span]) -> list[str]:
+def symbols_of(tokens: Sequence[str], spans: Iterable[Span | Mention]) -> list[str]:
     """A sentence with each concept's tokens replaced by its class symbol."""
     symbols: list[str] = []
     position = 0

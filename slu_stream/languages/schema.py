@@ -136,6 +136,25 @@ class OrderWords(NamedTuple):
         return frozenset().union(*(words for words in self if isinstance(words, frozenset)))
 
 
+class Links(NamedTuple):
+    """The words with which people string requests together. A pattern is matched against spoken tokens."""
+
+    joining: tuple[Phrase, ...]  # stand between two requests
+    beside: tuple[Phrase, ...]  # may stand beside those, or before the first request, and add nothing
+    too: tuple[Phrase, ...]  # within a later request, these add nothing
+    likewise: tuple[Phrase, ...]  # open a request that is the one before, with a part changed
+    determiners: frozenset[str]  # beyond those of `Cues`
+    inside: str  # the preposition that brings in a place which was said without one
+    thing: str  # a pattern for the words that stand for a thing named earlier
+    setting: str  # and for those that stand for its place or its day
+    preamble: str  # for what only leads up to a request: "be a dear" and
+    condition: str  # for the start of a clause that says when
+    dependent: str  # for the start of any other clause that cannot stand alone
+    consequence: str  # for a word that makes what came before it a reason
+    governing: str  # for words that also bear on the verbs that follow: "did you" lock it and leave
+    fresh: str  # for the start of a clause on which they do not bear
+
+
 class VoskModel(NamedTuple):
     """The official small model."""
 
@@ -151,6 +170,7 @@ class Language:
     cues: Cues
     phrases: Phrases
     orders: OrderWords
+    links: Links
     categories: Mapping[str, str]  # a word, to a class such as "weekday"; trained bundles depend on these
     vosk: VoskModel
     confusable: Mapping[int, int | None]  # for `str.translate`: letters easily mistaken by ear share a symbol

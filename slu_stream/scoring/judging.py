@@ -36,7 +36,7 @@ class Verdict:
 
     @property
     def ok_confidence(self) -> float | None:
-        return max((frame.confidence or 0 for frame in self.frames if frame.status == "ok"), default=None)
+        return max((frame.confidence or 0 for frame in _ok(self.frames)), default=None)
 
     def differs_from(self, other: "Verdict") -> bool:
         """Whether an application would do something else."""
@@ -124,7 +124,11 @@ def meaning(frame: Frame) -> Request:
 
 
 def _received(frames: Iterable[Frame]) -> list[Request]:
-    return [meaning(frame) for frame in frames if frame.status == "ok"]
+    return [meaning(frame) for frame in _ok(frames)]
+
+
+def _ok(frames: Iterable[Frame]) -> list[Frame]:
+    return [each for frame in frames for each in frame.requests or [frame] if each.status == "ok"]
 
 
 def _frames(model: Model, case: Case, voice: str | None, context: Context) -> list[Frame]:

@@ -50,7 +50,9 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
     if prediction.literal:
         return
     cues, last = language(utterance.lang).cues, utterance.tokens[-1]
-    if last in cues.having and not (meaning.fills and meaning.fills[-1].end == len(utterance.tokens)):
+    if last in cues.having | cues.both and not (
+        meaning.fills and meaning.fills[-1].end == len(utterance.tokens)
+    ):
         yield Doubt("unfinished", None, f'the turn ends in "{last}"')
     if not meaning.fills and language(utterance.lang).phrases.noise_words.issuperset(utterance.tokens):
         yield Doubt("no_words", None, "these words are what a recogniser makes of a noise")

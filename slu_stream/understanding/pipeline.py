@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from typing import TYPE_CHECKING
 
+from slu_stream.asr.ngrams import symbols_of
 from slu_stream.bundle import EXEMPLARS, HASSIL, Bundle
 from slu_stream.errors import SluError
-from slu_stream.frames import Doubt, Frame, Hypothesis
+from slu_stream.frames import Doubt, Frame, Hypothesis, Word
 from slu_stream.languages import tokenise
 from slu_stream.slots import Context, ListedValue, Slot
 from slu_stream.taggers.features.categories import kind_of
@@ -26,6 +28,8 @@ from slu_stream.understanding.joining import join
 from slu_stream.understanding.literal import agreeing, look_up, wording_doubts
 from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.understanding.revisions import revise
+from slu_stream.understanding.several import Knowledge, may_have_cuts, split
+from slu_stream.understanding.several.seams import seams_of
 from slu_stream.understanding.standing import standing
 from slu_stream.understanding.status import frame_of, judge
 from slu_stream.understanding.unlisted import unlikely_names
@@ -88,6 +92,16 @@ class Understanding:
             ActCheck(self.manifest.acts, self.language) if self.manifest.acts and not self.comparer else None
         )
         self._weights = {**UNCALIBRATED, **self.manifest.calibration}
+        self._known = Knowledge(
+            self.language,
+            self.manifest.slots,
+            self.manifest.uses,
+            self.manifest.items,
+            checks_words=bool(self.comparer),
+            seam=seams_of(bundle, with_pack=bool(self.comparer)),
+            is_listed=lambda name, tokens: self._resolver.expects(name, tokens),
+            encoder=bundle.encoder if self.comparer else None,
+        )
 
     def analyse(
         self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False
@@ -165,7 +179,7 @@ class Understanding:
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False) -> list[Frame]:
         """One frame for each hypothesis, from whichever entry of its n-best list makes most sense."""
-        firsts = [frame_of(analysis, self.manifest) for analysis in self.analyse(hypotheses, context, brief)]
+        firsts = [self.frame(analysis, brief) for analysis in self.analyse(hypotheses, context, brief)]
         for index, hypothesis in enumerate(hypotheses):
             if hypothesis.alternatives:
                 others = [
@@ -176,6 +190,21 @@ class Understanding:
                 hides_gap = UNHEARD in frames[0].doubts and UNHEARD not in best.doubts
                 firsts[index] = best.doubted(UNHEARD) if hides_gap else best
         return firsts
+
+    def frame(self, analysis: Analysis, brief: bool = False) -> Frame:
+        """The frame of an analysis, or of its requests if it has several."""
+        whole, context = frame_of(analysis, self.manifest), analysis.context
+        if not analysis.meanings or analysis.is_spelled or analysis.is_answer or "refused" in whole.doubts:
+            return whole
+        symbols = symbols_of(analysis.utterance.tokens, analysis.meanings[0].prediction.mentions)
+        if not may_have_cuts(whole, symbols, self._known):
+            return whole
+
+        def understand(context: Context, words: tuple[Word, ...]) -> Frame:
+            return frame_of(self.analyse([Hypothesis(words)], context, brief)[0], self.manifest)
+
+        unasked = replace(context, expect=None) if context.expect else context
+        return split(whole, partial(understand, unasked), self._known, partial(understand, context))
 
     def choose(self, frames: Sequence[Frame], weights: Sequence[float]) -> Frame:
         return best_supported(frames, weights, self.threshold)

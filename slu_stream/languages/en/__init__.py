@@ -1,6 +1,7 @@
 """English."""
 
 from slu_stream.languages.en.cues import CUES
+from slu_stream.languages.en.links import LINKS
 from slu_stream.languages.en.orders import ORDERS
 from slu_stream.languages.en.phrases import PHRASES
 from slu_stream.languages.en.spoken import SPOKEN
@@ -26,6 +27,7 @@ LANGUAGE = Language(
     cues=CUES,
     phrases=PHRASES,
     orders=ORDERS,
+    links=LINKS,
     categories=by_word(_CATEGORIES),
     vosk=VoskModel(
         "vosk-model-small-en-us-0.15", "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"

@@ -1,6 +1,7 @@
 """French."""
 
 from slu_stream.languages.fr.cues import CUES
+from slu_stream.languages.fr.links import LINKS
 from slu_stream.languages.fr.orders import ORDERS
 from slu_stream.languages.fr.phrases import PHRASES
 from slu_stream.languages.fr.spoken import SPOKEN
@@ -26,6 +27,7 @@ LANGUAGE = Language(
     cues=CUES,
     phrases=PHRASES,
     orders=ORDERS,
+    links=LINKS,
     categories=by_word(_CATEGORIES),
     vosk=VoskModel(
         "vosk-model-small-fr-0.22", "cabf6180e177eb9b3a9a9d43a437bd5e549f3a7d09525e5d69a3fed787be12ad"

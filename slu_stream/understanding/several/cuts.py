@@ -1,0 +1,167 @@
+"""The places at which one request may end and the next begin."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from slu_stream.asr.ngrams import class_symbol
+from slu_stream.frames import Frame
+from slu_stream.languages import language
+from slu_stream.understanding.outline import scan
+from slu_stream.understanding.several.pieces import Found, Knowledge, Turn
+
+_ENDS_CLAUSE = re.compile(r"([,;!?…]|\w{4}\.)$")  # "p. m." and "St." do not
+_LIST_REACH = 9  # tokens from a member of a list to the list's "and"
+# The least odds of a seam that are worth a try, in a turn whose odds as one request are even.
+_BARE, _BARE_IN_CORPUS, _LINKED_IN_CORPUS = 0.1, 1.5, 0.1
+_NEVER = 15.0  # odds that hardly any seam has
+_MARKED = 10  # what punctuation multiplies them by
+
+
+class Cut(NamedTuple):
+    end: int  # of the request before it, in tokens
+    start: int  # of the one after it
+    kind: Literal[
+        "link", "list", "bare"
+    ]  # by a word such as "and"; between two things before one; by nothing
+    is_clause: bool = True  # whether a whole request may follow, rather than only a part of one
+
+
+def may_have_cuts(whole: Frame, symbols: Sequence[str], known: Knowledge) -> bool:
+    """A quick look, which most turns fail. `symbols` are the tokens, with a class for each concept."""
+    if known.checks_words or not _link_words(known.language).isdisjoint(symbols):
+        return True
+    least = _least_odds(whole, known) / (_MARKED if "," in whole.text or ". " in whole.text else 1)
+    return least < _NEVER and any(known.seam(*pair) > least for pair in pairwise(symbols[1:-1]))
+
+
+@cache
+def _link_words(lang: str) -> frozenset[str]:
+    """A word of each link, the longest, as that is seldom a common one."""
+    return frozenset(max(phrase, key=len) for phrase in language(lang).links.joining)
+
+
+def _least_odds(whole: Frame, known: Knowledge) -> float:
+    """The surer a turn is as one request, the plainer must a seam be."""
+    chance = max(whole.confidence or 0, 0.2) if whole.status == "ok" else 0.2
+    return float((_BARE if known.checks_words else _BARE_IN_CORPUS) * (chance / (1.001 - chance)) ** 0.5)
+
+
+def find_cuts(turn: Turn) -> list[Cut]:
+    """In the order spoken."""
+    linked = list(_linked(turn))
+    taken = {at for cut in linked for at in range(cut.end, cut.start + 1)}
+    unlinked = [cut for cut in _unlinked(turn, linked) if taken.isdisjoint((cut.end, cut.start))]
+    return sorted(cut for cut in (*linked, *unlinked) if _may_part(turn, cut))
+
+
+def skip_idle(turn: Turn, at: int) -> int:
+    """The place after any words that add nothing, such as "first" or "um"."""
+    while at < turn.size:
+        length = turn.phrase_at(at, turn.links.beside) or turn.phrase_at(at, turn.cues.fillers)
+        if not length or _concept_at(turn, at):
+            break
+        has_object = turn.tokens[at + length] in turn.determiners  # "après le repas"
+        if has_object and turn.opens_with(turn.links.condition, range(at, turn.size)):
+            break
+        at += length
+    return at
+
+
+def ends_clause(turn: Turn, at: int) -> bool:
+    """Whether punctuation comes just before this place."""
+    return bool(_ENDS_CLAUSE.search(turn.whole.words[turn.owners[at - 1]].word))
+
+
+def _concept_at(turn: Turn, at: int) -> Found | None:
+    return next((each for each in turn.tagged if each.start <= at < each.end), None)
+
+
+def _linked(turn: Turn) -> Iterator[Cut]:
+    at = 1
+    while at < turn.size:
+        start, is_linked = at, False
+        while (start := skip_idle(turn, start)) < turn.size and (
+            length := turn.phrase_at(start, turn.links.joining)
+        ):
+            start, is_linked = start + length, True
+        if is_linked and start < turn.size:
+            is_clause = turn.known.checks_words or seam_at(turn, at, start) > _LINKED_IN_CORPUS
+            if is_clause or _may_be_part(turn, start):
+                yield Cut(at, start, "link", is_clause)
+        at = start if is_linked else at + 1
+
+
+def _may_be_part(turn: Turn, at: int) -> bool:
+    """Where nothing checks the words, a part needs a sign: a slot with two values, or "the"."""
+    if turn.known.checks_words or turn.phrase_at(at, turn.links.likewise):
+        return True
+    return turn.tokens[at] in turn.determiners or any(doubt.kind == "conflict" for doubt in turn.whole.doubts)
+
+
+def _unlinked(turn: Turn, linked: list[Cut]) -> Iterator[Cut]:
+    least = _least_odds(turn.whole, turn.known)
+    for at in range(1, turn.size):
+        is_marked = ends_clause(turn, at)
+        is_before_link = any(0 < cut.end - at < _LIST_REACH for cut in linked) and _may_be_part(turn, at)
+        if is_before_link and (is_marked or _is_in_list(turn, at)):
+            yield Cut(at, at, "list")
+            continue
+        start = skip_idle(turn, at)
+        has_room = start < turn.size if is_marked else 1 < at <= start < turn.size - 1
+        if has_room and seam_at(turn, at, start) * (_MARKED if is_marked else 1) > least:
+            yield Cut(at, start, "bare")
+
+
+def _is_in_list(turn: Turn, at: int) -> bool:
+    """Whether one thing has just been named, and another of its kind comes next."""
+    after = at
+    while after < turn.size and turn.tokens[after] in turn.small_words and not _concept_at(turn, after):
+        after += 1
+    before = [each for each in turn.tagged if each.end <= at]
+    following = _concept_at(turn, after) or _concept_at(turn, after + (after > at))
+    if following and following.start < at:
+        return turn.known.is_listed(following.name, turn.tokens[following.start : at])
+    is_after_one = bool(before) and before[-1].end >= at - 2
+    return is_after_one and any(following and each.name == following.name for each in before)
+
+
+def seam_at(turn: Turn, end: int, start: int) -> float:
+    before, after = (
+        class_symbol(found.name) if (found := _concept_at(turn, at)) else turn.tokens[at]
+        for at in (end - 1, start)
+    )
+    is_opened = turn.known.checks_words and after != turn.tokens[start]  # the concept may be a mistake
+    return max(turn.known.seam(before, after), is_opened and turn.known.seam(before, turn.tokens[start]))
+
+
+def _ends_range(turn: Turn, cut: Cut) -> bool:
+    """Whether this is the "and" of a "between"."""
+    between, link = language(turn.known.language).values.between
+    since = [token for token in turn.tokens[: cut.start] if token in (between, link)]
+    return since[-2:] == [between, link] and link in turn.tokens[cut.end : cut.start]
+
+
+def _may_part(turn: Turn, cut: Cut) -> bool:
+    """Not within a word or a value, nor after a word that promises more, nor at a correction."""
+    last, rest = turn.tokens[cut.end - 1], range(cut.start, turn.size)
+    if any(turn.owners[at - 1] == turn.owners[at] for at in (cut.end, cut.start)):
+        return False
+    for each in turn.tagged:
+        if each.start < cut.end and cut.start < each.end and turn.is_value(turn.as_one, each):
+            return False
+    if last in turn.cues.either or (last in turn.cues.determiners and cut.kind != "link"):
+        return False
+    if turn.opens_with(turn.links.dependent, rest) or _ends_range(turn, cut):
+        return False
+    for cue in scan(turn.tokens, 0, turn.size, turn.known.language):
+        is_beside = cue.end == cut.end or cue.start == cut.start or cut.end <= cue.start < cut.start
+        has_object = bool(turn.stretches(turn.links.thing, range(cue.start, cue.end)))  # "and make it red"
+        is_idle = cut.kind == "link" and (
+            cue.end == cut.end if "cancel" in cue.kinds else cut.end < cue.start < cut.start or has_object
+        )
+        if cue.start < cut.end < cue.end or (is_beside and not is_idle):
+            return False
+    return True
