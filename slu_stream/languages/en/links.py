@@ -19,11 +19,12 @@ LINKS = Links(
     ),
     determiners=word_set("our your his her that these those all both another every"),
     inside="in",
-    thing=r"(?:(?:one|both|all) of )?them|its?|their|him|his|her|(?:that|this) one|(?:those|these|that)$|ones?$",
+    thing=r"(?:(?:one|both|all) of )?them|its?|their|him|his|her|(?:that|this) one"
+    r"|(?:those|these|that)$|ones?$",
     setting=r"(?<!is )(?<!are )(?:in |over |up |down )?there(?! is| are)"
     r"|(?:on |for |in |at )?(?:that|the same|that same) (?:day|time|place|room)",
-    preamble=r"(?:.* )?(?:be (?:an?|so) \S+(?: \S+)?|be \S+|do (?:me|us) a \S+|go ahead|go on|go|come|try"
-    r"|hurry(?: up)?|help me(?: out)?)",
+    preamble=r"(?:.* )?(?:be (?:an?|so) \S+(?: \S+)?|be \S+|do (?:me|us) a \S+|go ahead|go on|go"
+    r"|come|try|hurry(?: up)?|help me(?: out)?)",
     condition=r"(?:only )?(?:if|unless|once|until|while|in case|as soon as|as long as|before|after|whenever"
     r"|when(?! (?:is|are|was|were|do|does|did|will|would|can|could|should|am|have|has)\b))",
     dependent=r"because|cause|so|since|or|which|otherwise|although|though|as|not",

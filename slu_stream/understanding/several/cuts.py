@@ -31,6 +31,8 @@ class Cut(NamedTuple):
 
 def may_have_cuts(whole: Frame, symbols: Sequence[str], known: Knowledge) -> bool:
     """A quick look, which most turns fail. `symbols` are the tokens, with a class for each concept."""
+    if whole.items and whole.status == "ok":
+        return False
     if known.checks_words or not _link_words(known.language).isdisjoint(symbols):
         return True
     least = _least_odds(whole, known) / (_MARKED if "," in whole.text or ". " in whole.text else 1)

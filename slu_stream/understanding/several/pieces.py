@@ -63,7 +63,7 @@ class Piece(NamedTuple):
 
     @property
     def intent(self) -> str | None:
-        return self.frame.intent and self.frame.intent.name
+        return self.frame.intent.name if self.frame.intent else None
 
     @property
     def names(self) -> set[str]:

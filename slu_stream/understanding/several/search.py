@@ -61,7 +61,7 @@ class _Search:
             piece = reading(turn, range(start, following.end if following else turn.size), cut, pieces)
             if not piece or (following and following.kind == "bare" and not _is_whole(turn, piece)):
                 continue
-            if cut and not _may_follow(turn, pieces[-1], cut, piece):
+            if cut and (_splits_order(turn, pieces, piece) or not _may_follow(turn, pieces[-1], cut, piece)):
                 continue
             if not following:
                 return self._weigh([*pieces, piece], cuts) or is_solved
@@ -104,6 +104,13 @@ def _is_whole(turn: Turn, piece: Piece) -> bool:
     return piece.is_ok and words > 0 and piece.log_confidence > _SURE
 
 
+def _splits_order(turn: Turn, pieces: Sequence[Piece], piece: Piece) -> bool:
+    """A turn has one list of items, and what is not understood beside it may belong to it."""
+    orders = [each for each in (*pieces, piece) if each.intent in turn.known.with_items]
+    is_vague = any(not each.is_definite for each in (*pieces, piece))
+    return len({each.intent for each in orders}) < len(orders) or (bool(orders) and is_vague)
+
+
 def _may_follow(turn: Turn, before: Piece, cut: Cut, piece: Piece) -> bool:
     """Whether two neighbours are independent, as far as can be told before the turn's end is read."""
     links = turn.links
@@ -127,9 +134,7 @@ def _are_requests(turn: Turn, pieces: Sequence[Piece], cuts: Sequence[Cut]) -> b
     for one, other in combinations(pieces, 2):
         if one.intent == other.intent and one.is_definite and other.is_definite:
             is_repeated = one.values <= other.values or other.values <= one.values
-            if one.intent in turn.known.with_items or (
-                is_repeated and not _differ_in_words(turn, one, other)
-            ):
+            if is_repeated and not _differ_in_words(turn, one, other):
                 return False
     for cut, member, following in zip(cuts, pieces[1:], [*pieces[2:], None], strict=True):
         if (
