@@ -1,8 +1,9 @@
 """Synthetic speech through the service: its speech-to-text, and then its agent.
 
 The sentences are Home Assistant's English ones that hassil gets right as text, with all their homes merged
-into one. Those with open-ended text are counted apart. Every second line is dev, in flite's slt, and the
-others are test, in rms and awb by turns. Stock Vosk with hassil hears every third sentence.
+into one. The satellite is in the living room, unless a home marks its area. Sentences with open-ended text
+are counted apart. Every second line is dev, in flite's slt, and the others are test, in rms and awb by turns.
+Stock Vosk with hassil hears every third sentence.
 
 Then come sentences to act on nothing: the idle ones of the natural cases, and commands for the devices of
 those cases' homes that this home has no word of.
@@ -38,7 +39,7 @@ from slu_stream.server.messages import RecognizeRequest, TranscribeRequest
 _VOICES = {"dev": ["slt"], "test": ["rms", "awb"]}
 _OPEN_SLOTS = {"item", "message", "search_query", "conversation_command"}
 _VERBS = {"cover": "open", "valve": "open", "lock": "unlock", "vacuum": "start"}
-_HERE = "Satellite Area"
+_HERE = "Living Room"
 
 
 class Case(NamedTuple):

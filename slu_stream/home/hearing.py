@@ -37,9 +37,9 @@ class Hearing:
         manifest = Manifest("home", agent.language, Labels((), ()), sentences.slots)
         self._recognisers = Recognisers(manifest, sentences.ngrams, sentences.slots, asr_model, None)
         slots = defaultdict(Slot, dict.fromkeys(sentences.open - _HOME_WORDS, Slot(open=True)))
-        self._understander = _Understander(agent, agent.language, manifest, slots)
+        self._understander = HomeUnderstander(agent, agent.language, manifest, slots)
         if notice := self._recognisers.spelling().notice((), sentences.slots):
-            logging.getLogger("slu_stream").warning(notice)
+            logging.getLogger("slu_stream").warning(notice.replace("a `say` alias", "an alias"))
 
     def listen(self, sample_rate: float) -> Listener:
         """Its frames are `ok` where a request was clearly heard, even if its device is yet to be settled."""
@@ -69,7 +69,7 @@ def empty_frame(heard: Hypothesis) -> Frame:
 
 
 @dataclass
-class _Understander:
+class HomeUnderstander:
     """Speech-to-text is not told which satellite it hears, so a doubt about the device is left for later."""
 
     agent: Agent
@@ -101,6 +101,10 @@ class _Understander:
         return frame
 
     def choose(self, frames: Sequence[Frame], weights: Sequence[float]) -> Frame:
+        """A device that the home lacks is no sign of mishearing, so any refusal counts against a request."""
+        refused = [weight * (frame.status != "ok") for frame, weight in zip(frames, weights, strict=True)]
+        if sum(refused) > self.threshold * sum(weights):
+            weights = refused
         return best_supported(frames, weights, self.threshold)
 
     def check(self, context: Context) -> None:

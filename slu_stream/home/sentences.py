@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -18,14 +19,14 @@ from slu_stream.languages import language, readings, tokenise
 from slu_stream.slots import ListedValue, Slot
 from slu_stream.training.language import load_pack
 
-_SAMPLES = 24  # of each template
+_SAMPLES, _EVENING = 90, 0.35  # of an intent's only template, and the power by which more share them
 _OPENED, _CLOSED, _JOINED = 0.15, 0.05, 0.05  # shares of sentences with a courtesy, or with a second one
 _PART, _PAIR = 0.08, 0.03  # shares of names that are said in part, and with a second one
 _ANSWERS = 0.01  # the share of sentences that are a name alone
 _NATURAL = 4000  # sentences beside the templates'
 _COMMAND = (  # by the roles of a home's vocabulary, with one choice from each line
     "cue|cue|cue|cue cue|",
-    "article|article|all|",
+    "article|article|article|all|all article||",
     "thing|thing|thing|place thing|thing thing|thing and article thing|place",
     "|||preposition article place|here|everywhere|vague",
     "||cue|cue|to number|to number percent|to number degrees|to percent|color|courtesy",
@@ -104,15 +105,13 @@ class Sentences:
             yield (*rng.sample(sorted(phrases.articles), rng.randrange(2)), class_symbol(kind))
 
     def _sampled(self) -> Iterator[Tokens]:
-        for block in (block for intent in self._intents.intents.values() for block in intent.data):
-            for template in block.sentences * _SAMPLES:
-                try:
-                    pieces = _SYMBOL.split(self._said(template.expression, block))
-                except _NotInThisHome:
-                    continue
-                yield tuple(
-                    t for at, text in enumerate(pieces) for t in ([text] if at % 2 else self._tokens(text))
-                )
+        """An intent that has few templates is not as rare as that makes it seem."""
+        for intent in self._intents.intents.values():
+            templates = [(template, block) for block in intent.data for template in block.sentences]
+            for template, block in templates * round(_SAMPLES * (len(templates) or 1) ** -_EVENING):
+                with suppress(_NotInThisHome):
+                    pieces = enumerate(_SYMBOL.split(self._said(template.expression, block)))
+                    yield tuple(t for at, text in pieces for t in ([text] if at % 2 else self._tokens(text)))
 
     def _natural(self) -> Iterator[Tokens]:
         """Commands in no template's words. They need no sense, as n-grams keep only what follows what."""

@@ -40,7 +40,6 @@ Documents = Sequence[Mapping[str, Any]]  # of hassil sentence files
 
 _MEMORY = 60  # seconds, of a ticket and of a question
 _TICKET = re.compile(r"\(\?[0-9a-f]{8}\)")
-_TARGETS = {"name", "area", "floor"}
 
 log = logging.getLogger("slu_stream")
 
@@ -86,8 +85,8 @@ class HomeService:
         def refit() -> None:
             try:
                 self._fit_hearing()
-            except (SluError, OSError) as error:
-                log.warning(f"the home's new names cannot be heard: {error}")
+            except Exception as error:  # nothing else would report it
+                log.warning(f"the home's new names cannot be heard: {str(error) or type(error).__name__}")
 
         def take_changes() -> None:
             for installation in changes:
@@ -117,7 +116,9 @@ class HomeService:
                 self._hearing, self._heard_as = Hearing(agent, self._asr_model), (home, triggers)
             finally:
                 gc.enable()
-            log.info(f"listening for {len(home.entities)} entities in {len(home.areas)} areas")
+            log.info(
+                f"listening for {len(home.entities)} entities in {len(home.areas)} areas ({self.language})"
+            )
 
     def transcription(self, request: TranscribeRequest) -> Transcription:
         hearing = self._hearing
@@ -171,15 +172,15 @@ def _whole(turns: list[Frame]) -> Frame:
 
 
 def _intent(command: Command, area_id: str | None, context: dict[str, Any] | None) -> Intent:
-    """Home Assistant's own agent gives the satellite's area to the handlers, but its Wyoming one does not."""
-    preferred = {"preferred_area_id": area_id} if area_id and _TARGETS.isdisjoint(command.slots) else {}
+    """Home Assistant's own agent tells a custom intent the satellite's area, but its Wyoming one does not."""
+    preferred = {"preferred_area_id": area_id} if area_id and not command.intent.startswith("Hass") else {}
     entities = [Entity(name, value) for name, value in {**command.slots, **preferred}.items()]
     return Intent(command.intent, entities, command.reply or None, context)
 
 
 def _document(triggers: Sequence[str]) -> dict[str, Any]:
-    """Home Assistant runs these itself, given their words. It takes each of their lists for a wildcard."""
-    numbers = count()
+    """Home Assistant runs these itself, given their words. Their lists are wildcards, and rules are void."""
+    numbers, triggers = count(), [each for each in triggers if "<" not in each]
     sentences = [re.sub(r"\{[^{}]*\}", lambda _: f"{{words{next(numbers)}}}", each) for each in triggers]
     lists = {f"words{number}": {"wildcard": True} for number in range(next(numbers))}
     return {"intents": {"SentenceTrigger": {"data": [{"sentences": sentences}]}}, "lists": lists}

@@ -54,8 +54,14 @@ def _spell_names(agent: Agent, frame: Frame, words: list[str]) -> None:
     spellings: dict[Phrase, str] = {}
     for name in (*names, *" ".join(names).split()):
         spellings = dict.fromkeys(agent.names.ways(name), name) | spellings
+
+    def spelled(text: str) -> str | None:
+        first, *rest = tokens = tokenise(text, agent.language) or [""]
+        elided = first.endswith("'") and spellings.get(tuple(rest))
+        return spellings.get(tuple(tokens)) or (first + elided if elided else None)
+
     for concept in (concept for concept in frame.concepts if concept.name in ("name", "area", "floor")):
-        _rewrite(words, concept.span, lambda text: spellings.get(tuple(tokenise(text, agent.language))))
+        _rewrite(words, concept.span, spelled)
 
 
 def _write_digits(agent: Agent, frame: Frame, words: list[str]) -> None:

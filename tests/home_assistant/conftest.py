@@ -47,10 +47,10 @@ class Service:
 @pytest.fixture(scope="session")
 def serving(command, asr_model):
     @contextmanager
-    def serving(*options, **variables):
+    def serving(*options, inside=(), **variables):
         arguments = [*command, "home-assistant", "--wyoming-port=0", "--asr-model", asr_model, *options]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        with subprocess.Popen(arguments, env=os.environ | variables, **pipes) as process:
+        with subprocess.Popen([*inside, *arguments], env=os.environ | variables, **pipes) as process:
             try:
                 yield Service(process)
             finally:

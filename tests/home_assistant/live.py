@@ -5,6 +5,7 @@ import os
 import socket
 import socketserver
 import subprocess
+import sys
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
@@ -285,3 +286,32 @@ def test_speech_changes_the_home(hass, serving, speech):
         assert hass.state(bed)["state"] == "on"
     assert hass.token not in service.log
     (HERE / "exchange.jsonl").write_text("".join(json.dumps(step) + "\n" for step in record))
+
+
+BROWSE = """
+import sys, time, zeroconf
+with zeroconf.Zeroconf(["192.0.2.1"]) as network:
+    names = []
+    zeroconf.ServiceBrowser(network, sys.argv[1], handlers=[lambda name, **_: names.append(name)])
+    time.sleep(4)
+    for found in map(network.get_service_info, [sys.argv[1]] * len(names), names):
+        print(*found.parsed_addresses(), found.port)
+"""
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0"])
+def test_it_is_announced_only_beyond_loopback(serving, tmp_path, host):
+    """In a network namespace whose one link leads nowhere."""
+    network = """ip link set lo up && ip link add v0 type veth peer v1 && ip link set v0 up &&
+        ip link set v1 up && ip address add 192.0.2.1/24 dev v0 &&
+        ip route add 224.0.0.0/4 dev v0 && exec "$@" """
+    (file := tmp_path / "home.yaml").write_text("entities: [{name: Lamp, domain: light}]")
+    inside = ["unshare", "--map-root-user", "--net", "sh", "-c", network, "sh"]
+    with serving("--entities", file, "--host", host, inside=inside) as service:
+        beside = ["nsenter", "--user", "--net", "--preserve-credentials", f"--target={service.process.pid}"]
+        found = subprocess.check_output(
+            [*beside, sys.executable, "-c", BROWSE, "_wyoming._tcp.local."], text=True
+        )
+        service.process.terminate()
+        assert service.process.wait(60) == 0
+    assert found.split() == (["192.0.2.1", str(service.port)] if host == "0.0.0.0" else [])

@@ -54,8 +54,13 @@ def listening(handler, **options):
 
 
 @pytest.fixture(scope="module")
-def home(serving):
-    with listening(api := Api()) as url, serving("--url", url, HASS_TOKEN=TOKEN) as service:
+def home(serving, tmp_path_factory):
+    (folder := tmp_path_factory.mktemp("config") / "custom_sentences" / "en").mkdir(parents=True)
+    (folder / "tea.yaml").write_text(
+        'intents: {Brew: {data: [{sentences: ["brew {1..6:cups} cups [of tea]"]}]}}'
+    )
+    options = ["--sentences", folder.parent, "--area", "galley"]
+    with listening(api := Api()) as url, serving("--url", url, *options, HASS_TOKEN=TOKEN) as service:
         yield api, service
 
 
@@ -83,6 +88,14 @@ def test_satellites_that_talk_at_once_each_get_their_own_answer(home, speech):
         ]
     assert [typed(service, text)[0]["type"] for text in transcripts] == ["intent", "not-recognized"] * 2
     assert "light" not in transcripts[1]
+
+
+def test_a_custom_sentence_is_heard_and_told_the_area(home, speech):
+    _, service = home
+    [transcript] = service.exchange(SPEECH, speech(0.3, "brew four cups of tea", 0.3).tobytes())
+    assert transcript["data"]["text"] == "brew 4 cups of tea"
+    [intent] = typed(service, "brew 4 cups of tea")
+    assert gist(intent)[1:3] == ("Brew", {"cups": 4, "preferred_area_id": "kitchen"})
 
 
 def test_speech_that_was_cut_off_is_not_acted_on(home, speech):
