@@ -105,8 +105,12 @@ def heard(service: HomeService, samples: Samples, area: str) -> tuple[str, list[
     transcription = service.transcription(TranscribeRequest())
     transcription.feed(transcription.pcm_of({"rate": RATE, "width": 2, "channels": 1}, samples.tobytes()))
     text = transcription.finish().text
+    return text, typed(service, text, area)
+
+
+def typed(service: HomeService, text: str, area: str) -> list[Request]:
     events = service.answer(RecognizeRequest(text, {"area": area}), None)
-    return text, [(e.name, {s.name: s.value for s in e.entities}) for e in events if isinstance(e, Intent)]
+    return [(e.name, {s.name: s.value for s in e.entities}) for e in events if isinstance(e, Intent)]
 
 
 def run(options: Namespace) -> None:
@@ -126,6 +130,7 @@ def run(options: Namespace) -> None:
         seconds = [seconds[0] + time.process_time() - start, seconds[1] + len(samples) / RATE]
         is_met = case.is_met_by(found)
         marks = {"all": True, "right": is_met, "wrong": bool(found) and not is_met}
+        marks["right as text"] = case.is_met_by(typed(service, case.text, case.area))
         marks["right by hassil from our transcript"] = case.is_met_by(rival.understand(text, home, case.area))
         if number % 3 == 0:
             words = " ".join(word.word for word in stock.decoder().transcribe(samples))

@@ -175,3 +175,16 @@ def test_doubted_speech_is_not_acted_on_from_another_connection(server, speech):
 
     assert answers(cut_off, whole) == ["not-recognized"] * 2  # either may be the doubted one
     assert answers(whole) == ["intent"]
+
+
+def test_several_requests_are_a_series_of_intents_or_none(server):
+    text = f"{BOSTON} and what is the fare from dallas to atlanta"
+    start, *intents, stop = exchange(server, [Transcript(text)], 4)
+    assert (start.type, stop.type) == ("intents-start", "intents-stop")
+    assert [(each.data["name"], each.data["entities"][0]["value"]) for each in intents] == [
+        ("atis_flight", "boston"),
+        ("atis_airfare", "dallas"),
+    ]
+    spoken = start.data["context"]["frame"]
+    spoken["requests"][1]["status"] = "unsure"
+    assert exchange(server, [Recognize(text, {"frame": spoken})])[0].type == "not-recognized"
