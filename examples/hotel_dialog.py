@@ -51,11 +51,11 @@ def book(model: Model, audio: Iterable[bytes], say: Callable[[str], None] = prin
         if frame.cancelled:
             say("All right, nothing is booked.")
             return None
-        if frame.status == "ok":
+        if frame.is_all_ok:  # a turn with several requests has the concepts of them all
             booking |= (doubtful if agreed else {}) | heard
         elif not heard or frame.status == "no_match":
             say("Sorry, I didn't catch that.")
-        doubtful = heard if frame.status == "unsure" else {}
+        doubtful = {} if frame.is_all_ok or frame.status == "no_match" else heard
         missing = [name for name in QUESTIONS if name not in booking]
         if doubtful:
             say(f"Did you say {describe(doubtful)}?")

@@ -99,8 +99,8 @@ def merged(model: Model, frames: Sequence[Frame], id: str, context: Context = _U
     whole = model.understand(Hypothesis(words, id, frames[0].source if frames else None), context)
     for heard in frames:
         written = model.understand(Hypothesis(heard.words), context)
-        for doubt in heard.doubts:
-            if doubt not in (*written.doubts, *whole.doubts):
+        for doubt in heard.all_doubts:
+            if doubt not in (*written.all_doubts, *whole.doubts):
                 whole = whole.doubted(doubt)
         if (heard.confidence or 0) < (written.confidence or 0):
             whole = replace(whole, confidence=min(whole.confidence or 0, heard.confidence or 0))

@@ -1,6 +1,6 @@
 """What goes into slu-stream and what comes out: words, hypotheses, concepts, frames and signals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from math import prod
@@ -160,6 +160,7 @@ class Frame:
     items: tuple[str, ...] = ()  # the kind of each item that concepts describe
     requests: tuple["Frame", ...] = ()  # in the order spoken, if the status is "several"
     span: tuple[int, int] | None = None  # of one of those: which of the turn's words are its own
+    sentence: str | None = None  # and those words as they were understood, with what it shares with others
 
     def __post_init__(self) -> None:
         if self.requests:
@@ -173,8 +174,13 @@ class Frame:
         It has the first one's intent, and the concepts of them all, a shared one once.
         """
         first, words = requests[0], requests[0].words
-        concepts = _once([concept for each in requests for concept in each.concepts])
-        withdrawn = _once([concept for each in requests for concept in each.withdrawn], concepts)
+        tagged, items = list[Concept](), tuple[str, ...]()
+        for each in requests:
+            tagged += [
+                replace(c, item=c.item and c.item + len(items)) for c in each.concepts + each.withdrawn
+            ]
+            items += each.items
+        kept = _once(sorted(tagged, key=lambda concept: bool(concept.reason)))
         chances = [each.confidence for each in requests if each.confidence is not None]
         return replace(
             first,
@@ -183,15 +189,34 @@ class Frame:
             text=" ".join([word.word for word in words]),
             start=words[0].start if words else None,
             end=words[-1].end if words else None,
-            concepts=concepts,
-            withdrawn=withdrawn,
+            intent=first.intent and replace(first.intent, response=None, reply=None),
+            concepts=tuple([concept for concept in kept if not concept.reason]),
+            withdrawn=tuple([concept for concept in kept if concept.reason]),
+            items=items,
             joined=_once([concept for each in requests for concept in each.joined]),
             doubts=(Doubt("several_requests", None, f"the turn has {len(requests)} requests"),),
             cancelled=all(each.cancelled for each in requests),
             now=next((each.now for each in requests if each.now), None),
             requests=tuple(requests),
             span=None,
+            sentence=None,
         )
+
+    def with_each_request(self, change: Callable[["Frame"], "Frame"]) -> "Frame":
+        """This frame changed, or, if it has several requests, each of those."""
+        if not self.requests:
+            return change(self)
+        changed = Frame.of_requests(list(map(change, self.requests)))
+        return replace(changed, doubts=self.doubts, n_best=self.n_best)
+
+    @property
+    def is_all_ok(self) -> bool:
+        return all(each.status == "ok" for each in self.requests or [self])
+
+    @property
+    def all_doubts(self) -> list[Doubt]:
+        """The turn's own, and those of its requests."""
+        return list(dict.fromkeys(doubt for each in (self, *self.requests) for doubt in each.doubts))
 
     @property
     def tagged(self) -> list[Concept]:
@@ -229,16 +254,17 @@ class Frame:
             "timezone": getattr(now.tzinfo, "key", now.tzname()) if now else None,
             "words": [word.to_dict() for word in self.words],
             "requests": [request.to_dict() for request in self.requests],
-            **({"span": list(self.span)} if self.span else {}),
+            **({"span": list(self.span), "sentence": self.sentence} if self.span else {}),
         }
 
 
 _OF_THE_TURN = ("type", "id", "source", "words", "at", "amends", "audio_lost")  # and so of each request
 
 
-def _once(concepts: Sequence[Concept], taken: Sequence[Concept] = ()) -> tuple[Concept, ...]:
-    """In the order spoken, and without those whose words another has."""
-    places, kept = {at for concept in taken for at in range(*concept.span)}, []
+def _once(concepts: Sequence[Concept]) -> tuple[Concept, ...]:
+    """In the order spoken, and without those whose words an earlier one has."""
+    places: set[int] = set()
+    kept = []
     for concept in concepts:
         if places.isdisjoint(range(*concept.span)):
             places.update(range(*concept.span))

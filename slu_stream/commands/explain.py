@@ -1,6 +1,6 @@
 """`slu-stream explain`: why this frame, and why this status."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +15,7 @@ from slu_stream.commands.progress import downloads
 from slu_stream.commands.view import show_frames, terminal
 from slu_stream.commands.workings_view import show_workings
 from slu_stream.errors import InputError
-from slu_stream.frames import Frame, Hypothesis
+from slu_stream.frames import Doubt, Frame, Hypothesis
 from slu_stream.model import Model
 from slu_stream.scoring.tables import Table
 from slu_stream.understanding.explanation import Explanation
@@ -64,6 +64,25 @@ def _show(console: Console, explanation: Explanation) -> None:
     show_frames([frame], console)
     words = [(word.word, f"{word.confidence:.2f}") for word in frame.words if word.confidence is not None]
     rivals = [(Hypothesis(heard.words).text, f"{heard.share:.2f}") for heard in frame.n_best[:_RIVALS]]
+    _show_tables(
+        console,
+        Table("Words heard", ("", "Confidence"), words),
+        Table("The recogniser's hypotheses", ("", "Share"), rivals),
+    )
+    if not explanation.requests:
+        _show_reasons(console, explanation, frame.all_doubts)
+    for number, (each, request) in enumerate(zip(explanation.requests, frame.requests, strict=False), 1):
+        console.print(Text(printable(f"Request {number}: {each.frame.text}"), "bold"), end="\n\n")
+        _show_reasons(console, each, request.doubts)
+
+
+def _show_tables(console: Console, *tables: Table) -> None:
+    for table in tables:
+        if table.rows:
+            show_table(console, table)
+
+
+def _show_reasons(console: Console, explanation: Explanation, doubts: Sequence[Doubt]) -> None:
     intents = [
         (
             i.name,
@@ -82,19 +101,15 @@ def _show(console: Console, explanation: Explanation) -> None:
         )
         for n in explanation.neighbours
     ]
-    tables = (
-        Table("Words heard", ("", "Confidence"), words),
-        Table("The recogniser's hypotheses", ("", "Share"), rivals),
+    _show_tables(
+        console,
         Table("Intents", ("", "Said back as", "Probability", "Likeness"), intents, labels=2),
         Table("Nearest training sentences", ("Line", "Intent", "Sentence", "Cosine"), neighbours, labels=3),
     )
-    for table in tables:
-        if table.rows:
-            show_table(console, table)
     show_workings(console, explanation.workings)
-    unexplained = " ".join(frame.words[place].word for place in explanation.unexplained)
+    unexplained = " ".join(explanation.frame.words[place].word for place in explanation.unexplained)
     console.print(Text.assemble(("Unexplained words: ", "bold"), printable(unexplained) or "none"))
-    console.print(Text.assemble(("Doubts:", "bold"), "" if frame.doubts else " none"))
-    for doubt in frame.doubts:
+    console.print(Text.assemble(("Doubts:", "bold"), "" if doubts else " none"))
+    for doubt in doubts:
         console.print(Text(printable(f"  {doubt}: {doubt.because}")), soft_wrap=True)
     console.print()

@@ -59,8 +59,9 @@ def _show_case(console: Console, sides: dict[str, Verdict], is_spoken: bool) -> 
         for frame in verdict.frames:
             if is_spoken or case.audio:
                 rows.append(("heard", frame.text))
-            status = " ".join([frame.status, f"{frame.confidence or 0:.2f}", *frame.doubts])
-            rows.append((label, f"{_written(meaning(frame))} ({status})"))
+            for each in frame.requests or [frame]:
+                status = " ".join([each.status, f"{each.confidence or 0:.2f}", *each.doubts])
+                rows.append((label, f"{_written(meaning(each, verdict.by_item))} ({status})"))
         if not verdict.frames:
             rows.append((label, "no frame"))
     for label, text in rows:
@@ -70,5 +71,9 @@ def _show_case(console: Console, sides: dict[str, Verdict], is_spoken: bool) -> 
 
 def _written(request: Request) -> str:
     """As in YAML, without quotes: a case's "2" and a frame's 2 are the same."""
-    slots = json.dumps(request.to_dict()["slots"], ensure_ascii=False, sort_keys=True).replace('"', "")
+    if request.is_refused:
+        return "a request that is not ok"
+    fields = request.to_dict()
+    parts = [*fields.get("items", ()), *[fields["slots"]] * (bool(request.slots) or not request.items)]
+    slots = " ".join(json.dumps(part, ensure_ascii=False, sort_keys=True).replace('"', "") for part in parts)
     return f"{request.intent or ''} {slots}".strip()

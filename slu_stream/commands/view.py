@@ -32,28 +32,54 @@ def show_frames(frames: Iterable[Frame], console: Console | None = None) -> None
 
 
 def render(frame: Frame, width: int) -> RenderableType:
-    """The words with their concepts underlined, then the intent, then a row for each concept."""
-    colours = _colours(frame)
+    """The words with their concepts underlined, the intent, then a block for each request or item."""
+    return _block(frame, _colours(frame), width)
+
+
+def _block(frame: Frame, colours: dict[str, str], width: int) -> RenderableType:
     mark, style = ("…", "dim") if frame.type == "partial" else _MARKS[frame.status]
     words = Table.grid(padding=(0, 1))
     words.add_column(no_wrap=True)
     words.add_column(overflow="fold")
     words.add_row(Text(mark, style), _words(frame, colours))
     words.add_row("", _summary(frame))
-    rows = [_row(concept, colours, concept.reason) for concept in frame.tagged]
-    rows += [_row(concept, colours, "joined") for concept in frame.joined]
-    return Group(words, Padding(_table(rows, width), (0, 0, 0, 2), expand=False)) if rows else words
+    inner = [_block(request, colours, width - 2) for request in frame.requests] or _concepts(
+        frame, colours, width
+    )
+    return Group(words, *map(_indented, inner))
+
+
+def _concepts(frame: Frame, colours: dict[str, str], width: int) -> list[RenderableType]:
+    """A row for each, under its item's number and kind. Those of no item come last."""
+    rows: dict[int | None, list[tuple[Text, Text]]] = {}
+    for concept in frame.tagged:
+        rows.setdefault(concept.item, []).append(_row(concept, colours, concept.reason))
+    for concept in frame.joined:
+        rows.setdefault(concept.item, []).append(_row(concept, colours, "joined"))
+    blocks: list[RenderableType] = []
+    for item in sorted(filter(None, rows)):
+        title = Text(printable(" ".join([f"#{item}", *frame.items[item - 1 : item]])), "bold")
+        blocks += [title, _indented(_table(rows[item], width - 2))]
+    return [*blocks, _table(rows[None], width)] if None in rows else blocks
+
+
+def _indented(block: RenderableType) -> RenderableType:
+    return Padding(block, (0, 0, 0, 2), expand=False)
 
 
 def _colours(frame: Frame) -> dict[str, str]:
     """By order of first mention, so that a concept keeps its colour while the sentence grows."""
-    names = dict.fromkeys(concept.name for concept in (*frame.tagged, *frame.joined))
+    names = dict.fromkeys(
+        concept.name for each in (frame, *frame.requests) for concept in (*each.tagged, *each.joined)
+    )
     return {name: _COLOURS[index % len(_COLOURS)] for index, name in enumerate(names)}
 
 
 def _words(frame: Frame, colours: dict[str, str]) -> Text:
     if not frame.words:
         return Text("(no words)", "dim")
+    if frame.span:  # the turn's line has shown them
+        return Text(printable(frame.sentence or frame.text), overflow="fold")
     line = Text(overflow="fold")
     bounds: list[tuple[int, int]] = []
     for word in frame.words:
@@ -69,20 +95,21 @@ def _words(frame: Frame, colours: dict[str, str]) -> Text:
 
 
 def _summary(frame: Frame) -> Text:
-    parts = [Text(printable(frame.intent.name), "bold")] if frame.intent else []
+    parts = [Text(printable(frame.intent.name), "bold")] if frame.intent and not frame.requests else []
     if frame.type == "partial":
-        return Text("  ").join(parts)
+        return Text("  ").join(parts or [Text("several", "dim")] * bool(frame.requests))
     verdict = frame.status.replace("_", " ")
     if frame.confidence is not None:
         verdict += f" {frame.confidence:.0%}"
-    if frame.doubts:
-        verdict += f" ({', '.join(frame.doubts)})"
+    if doubts := frame.doubts[bool(frame.requests) :]:
+        verdict += f" ({', '.join(doubts)})"
     parts.append(Text(printable(verdict), _MARKS[frame.status][1]))
     if frame.cancelled:
         parts.append(Text("cancelled", "yellow"))
     if frame.audio_lost:
         parts.append(Text("audio lost", "red"))
-    parts.append(Text(printable(_place(frame)), "dim"))
+    if not frame.span:
+        parts.append(Text(printable(_place(frame)), "dim"))
     return Text("  ").join(parts)
 
 

@@ -1,6 +1,7 @@
 """Frames that were written as JSON, read back."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, cast, get_args
 
 from slu_stream.errors import InputError
@@ -70,7 +71,24 @@ def frame_of(fields: Fields, number: int) -> Frame:
         withdrawn=tuple(_concept(item, words) for item in objects_in(fields, "withdrawn")),
         words=words,
         at=number_in(fields, "at"),
+        items=_kinds(fields),
+        requests=tuple(_request(each, words, number) for each in objects_in(fields, "requests")),
     )
+
+
+def _request(fields: Fields, words: tuple[Word, ...], number: int) -> Frame:
+    """Its spans point into the turn's words, whether or not it repeats them."""
+    frame = frame_of({**fields, "words": [word.to_dict() for word in words], "requests": None}, number)
+    start, end = span = _span(fields, "a request", words)
+    text = string_in(fields, "text") or " ".join(word.word for word in words[start:end])
+    return replace(frame, text=text, span=span, sentence=string_in(fields, "sentence"))
+
+
+def _kinds(fields: Fields) -> tuple[str, ...]:
+    kinds = fields.get("items") or []
+    if not isinstance(kinds, list) or not all(isinstance(kind, str) for kind in kinds):
+        raise BadRecord('"items" must be a list of texts')
+    return tuple(kinds)
 
 
 def intent_in(fields: Mapping[str, Any]) -> Intent | None:
@@ -103,18 +121,19 @@ def _chance(fields: Mapping[str, Any]) -> float | None:
     return confidence and checked_confidence(confidence)
 
 
-def _concept(fields: Mapping[str, Any], words: tuple[Word, ...]) -> Concept:
-    name = _name(fields)
+def _span(fields: Mapping[str, Any], owner: str, words: tuple[Word, ...]) -> tuple[int, int]:
     span = fields.get("span")
     match list(map(whole_number, span)) if isinstance(span, list) else span:
         case None:
-            start = end = 0
+            return 0, 0
         case [int(start), int(end)] if 0 <= start <= end and (end <= len(words) or not words):
-            pass
-        case _:
-            raise BadRecord(
-                f"the span of {brief(name)} must be two positions in the frame's {len(words)} words"
-            )
+            return start, end
+    raise BadRecord(f"the span of {owner} must be two positions in the frame's {len(words)} words")
+
+
+def _concept(fields: Mapping[str, Any], words: tuple[Word, ...]) -> Concept:
+    name = _name(fields)
+    start, end = _span(fields, brief(name), words)
     return Concept(
         name=name,
         text=string_in(fields, "text") or " ".join(word.word for word in words[start:end]),

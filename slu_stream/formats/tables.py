@@ -11,6 +11,7 @@ from slu_stream.formats.records import ID_KEYS, TEXT_KEYS, BadRecord, Record, Re
 
 TITLE_ROWS = 10  # how far down the header may be
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet would run a cell that starts so
+REQUEST_COLUMN = "request"  # the last of those that are written: it numbers the requests of a turn
 _DELIMITERS = ",\t;|"
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _OPEN_QUOTE = re.compile(r'"(?:[^"]++|"")*+')
@@ -62,9 +63,16 @@ def _records(lines: Lines, header: Header) -> Records:
         try:
             if isinstance(cells, BadRecord):
                 raise cells
-            yield _record(line, written, cells, header, count)
+            if not _is_part_of_turn(cells, header):
+                yield _record(line, written, cells, header, count)
         except BadRecord as fault:
             yield Record(line, str(count), fault)
+
+
+def _is_part_of_turn(cells: list[str], header: Header) -> bool:
+    """Whether this is a row that was written for one request, after the row of its turn."""
+    is_written = header.names[:3] == ["source", "id", "status"] and header.names[-1] == REQUEST_COLUMN
+    return is_written and len(cells) == len(header.names) and cells[-1].strip().isdigit()
 
 
 def _csv_rows(lines: Lines, delimiter: str) -> _Rows:

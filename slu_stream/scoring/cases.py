@@ -15,13 +15,23 @@ from slu_stream.slots import read_moment
 NEEDS_INTENT = 'the case needs an "intent", which is null if the frame must not be ok'
 
 
+Slots = dict[str, list[Any]]
+"""Each slot's values, in the order spoken."""
+
+
 class Request(NamedTuple):
     intent: str | None  # None for a bundle without intents
-    slots: dict[str, list[Any]]  # each slot's values, in the order spoken
+    slots: Slots  # if there are items, those of no item
+    items: tuple[Slots, ...] = ()  # in any order
+    is_refused: bool = False  # among a turn's requests, one that must not be ok
 
     def to_dict(self) -> dict[str, Any]:
-        slots = {name: values[0] if len(values) == 1 else values for name, values in self.slots.items()}
-        return {"intent": self.intent, "slots": slots}
+        items = {"items": list(map(_written, self.items))} if self.items else {}
+        return {"intent": self.intent, "slots": _written(self.slots), **items}
+
+
+def _written(slots: Slots) -> dict[str, Any]:
+    return {name: values[0] if len(values) == 1 else values for name, values in slots.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,17 +112,21 @@ def _object(fields: Mapping[str, Any], key: str) -> dict[str, Any]:
 
 def _requests(fields: Mapping[str, Any]) -> Iterator[Request]:
     if several := objects_in(fields, "requests"):
-        if fields.get("intent") is not None or fields.get("slots"):
+        if fields.get("intent") is not None or fields.get("slots") or fields.get("items"):
             raise BadRecord('give either "requests", or "intent" and "slots"')
-        yield from map(_request, several)
-    elif "intent" not in fields and fields.get("slots") is None:
+        requests = [_request(each)._replace(is_refused=each.get("intent", "") is None) for each in several]
+        yield from () if all(request.is_refused for request in requests) else requests
+    elif "intent" not in fields and fields.get("slots") is None and not fields.get("items"):
         raise BadRecord(NEEDS_INTENT)
     elif fields.get("intent", "") is not None:
         yield _request(fields)
 
 
 def _request(fields: Mapping[str, Any]) -> Request:
-    slots = _object(fields, "slots")
+    items = tuple(map(_slots, objects_in(fields, "items")))
+    return Request(string_in(fields, "intent"), _slots(_object(fields, "slots")), items)
+
+
+def _slots(slots: Mapping[str, Any]) -> Slots:
     listed = {name: given if isinstance(given, list) else [given] for name, given in slots.items()}
-    filled = {name: values for name, values in listed.items() if values not in ([], [None])}
-    return Request(string_in(fields, "intent"), filled)
+    return {name: values for name, values in listed.items() if values not in ([], [None])}

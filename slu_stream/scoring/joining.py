@@ -52,7 +52,13 @@ def join_frames(id: str, parts: Sequence[Frame]) -> Frame:
     main = max(parts, key=lambda part: (len(part.concepts), len(part.words)))
     text = " ".join(word.word for word in words)
     return replace(
-        main, id=id, text=text, words=tuple(words), concepts=tuple(concepts), withdrawn=tuple(withdrawn)
+        main,
+        requests=(),
+        id=id,
+        text=text,
+        words=tuple(words),
+        concepts=tuple(concepts),
+        withdrawn=tuple(withdrawn),
     )
 
 

@@ -9,7 +9,7 @@ from slu_stream.domain.document import FLAGS, unknown_name
 from slu_stream.errors import InputError
 from slu_stream.frames import Frame
 from slu_stream.model import Model
-from slu_stream.scoring.cases import NEEDS_INTENT, Case, Request
+from slu_stream.scoring.cases import NEEDS_INTENT, Case, Request, Slots
 from slu_stream.scoring.outcomes import Outcome, Tally, outcome_of
 from slu_stream.slots import Context, Slot
 
@@ -32,7 +32,11 @@ class Verdict:
 
     @property
     def received(self) -> list[Request]:
-        return _received(self.frames)
+        return [meaning(frame, self.by_item) for frame in _ok(self.frames)]
+
+    @property
+    def by_item(self) -> bool:
+        return any(request.items for request in self.case.requests)
 
     @property
     def ok_confidence(self) -> float | None:
@@ -71,9 +75,10 @@ def judge(
 def check_cases(model: Model, cases: Iterable[Case]) -> None:
     """Raise InputError for the first case that names an intent, a slot or a recording that is not there."""
     for case in cases:
-        slots = [case.expect, *case.values, *(name for request in case.requests for name in request.slots)]
-        intents = [request.intent for request in case.requests]
-        if model.intents and intents == [None]:
+        named = [name for each in case.requests for slots in (each.slots, *each.items) for name in slots]
+        slots = [case.expect, *case.values, *named]
+        intents = [request.intent for request in case.requests if not request.is_refused]
+        if model.intents and None in intents:
             raise InputError(case.file, case.line, NEEDS_INTENT)
         for kind, names, known in (
             ("intent", [*intents, *(case.intents or ())], model.intents),
@@ -103,12 +108,17 @@ def judge_case(model: Model, case: Case, voice: str | None = None, context: Cont
 
 
 def outcome(requests: Sequence[Request], frames: Sequence[Frame], slots: Mapping[str, Slot]) -> Outcome:
-    """It is right if the ok frames are the requests, one for one."""
-    received = _received(frames)
-    is_right = len(received) == len(requests) and all(
-        _is_met(wanted, got, slots) for wanted, got in zip(requests, received, strict=True)
-    )
-    return outcome_of(is_request=bool(requests), is_ok=bool(received), is_right=is_right)
+    """It is right if the ok frames are the requests, one for one.
+
+    To give some of them, and a frame that is not ok for the rest, is to refuse: nothing wrong is done.
+    """
+    wanted, received = [request for request in requests if not request.is_refused], _ok(frames)
+    left = iter(wanted)
+    are_wanted = all(any(is_met(request, frame, slots) for request in left) for frame in received)
+    has_doubt = not all(frame.is_all_ok for frame in frames)
+    is_right = are_wanted and len(received) == len(wanted) and (has_doubt or len(wanted) == len(requests))
+    is_ok = bool(received) and (is_right or not (are_wanted and has_doubt))
+    return outcome_of(is_request=bool(requests), is_ok=is_ok, is_right=is_right)
 
 
 def by_kind(verdicts: Sequence[Verdict]) -> dict[str, Tally]:
@@ -116,15 +126,12 @@ def by_kind(verdicts: Sequence[Verdict]) -> dict[str, Tally]:
     return {kind: Tally.of(each for each in verdicts if each.case.kind == kind) for kind in kinds}
 
 
-def meaning(frame: Frame) -> Request:
-    slots: dict[str, list[Any]] = {}
+def meaning(frame: Frame, by_item: bool = False) -> Request:
+    groups: dict[int | None, Slots] = {None: {}}
     for concept in frame.concepts:
+        slots = groups.setdefault(concept.item if by_item else None, {})
         slots.setdefault(concept.name, []).append(concept.value)
-    return Request(frame.intent.name if frame.intent else None, slots)
-
-
-def _received(frames: Iterable[Frame]) -> list[Request]:
-    return [meaning(frame) for frame in _ok(frames)]
+    return Request(frame.intent.name if frame.intent else None, groups.pop(None), tuple(groups.values()))
 
 
 def _ok(frames: Iterable[Frame]) -> list[Frame]:
@@ -143,11 +150,19 @@ def _frames(model: Model, case: Case, voice: str | None, context: Context) -> li
     return [frame for step in heard for frame in step.settled]
 
 
-def _is_met(wanted: Request, got: Request, slots: Mapping[str, Slot]) -> bool:
-    return (
-        wanted.intent == got.intent
-        and wanted.slots.keys() == got.slots.keys()
-        and all(_agree(wanted.slots[name], values, slots[name].open) for name, values in got.slots.items())
+def is_met(wanted: Request, frame: Frame, slots: Mapping[str, Slot]) -> bool:
+    got = meaning(frame, by_item=bool(wanted.items))
+    left = list(got.items)
+    for item in wanted.items:
+        if (match := next((each for each in left if _are_same(item, each, slots)), None)) is None:
+            return False
+        left.remove(match)
+    return wanted.intent == got.intent and not left and _are_same(wanted.slots, got.slots, slots)
+
+
+def _are_same(wanted: Slots, got: Slots, slots: Mapping[str, Slot]) -> bool:
+    return wanted.keys() == got.keys() and all(
+        _agree(wanted[name], values, name in slots and slots[name].open) for name, values in got.items()
     )
 
 

@@ -18,11 +18,12 @@ def follows(last: Frame, rest: Frame, pauses: Pauses) -> bool:
 def is_one_turn(last: Frame, rest: Frame, whole: Frame, asked_again: bool) -> bool:
     """Whether `rest` goes on from `last`, rather than being chatter around a request or the next answer."""
     if whole.cancelled or whole.withdrawn != last.withdrawn[: len(whole.withdrawn)]:
-        return not asked_again or rest.status != "ok"
-    if rest.status == "ok" and (asked_again or (last.status == "no_match" and whole.status != "ok")):
+        return not asked_again or not rest.is_all_ok
+    if rest.is_all_ok and (asked_again or (last.status == "no_match" and not whole.is_all_ok)):
         return False
-    is_only_vaguer = bool(whole.doubts) and _VAGUE.issuperset(whole.doubts)
-    return not (last.status == "ok" and is_only_vaguer and len(whole.tagged) <= len(last.tagged))
+    added = set(whole.all_doubts).difference(last.doubts)
+    is_only_vaguer = bool(added) and _VAGUE.issuperset(added)
+    return not (last.is_all_ok and is_only_vaguer and len(whole.tagged) <= len(last.tagged))
 
 
 def settled(events: Iterable[Event]) -> Iterator[Frame]:

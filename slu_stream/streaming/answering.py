@@ -61,7 +61,8 @@ class Answering:
 def least_pause(prompt: Prompt | None, frame: Frame, longest_gap: float, pauses: Pauses) -> float:
     """The silence that it takes to end a turn which may be in the middle of a value."""
     words = [word.word for word in frame.words]
-    is_short = frame.status != "no_match" and any(doubt.kind == "incomplete_value" for doubt in frame.doubts)
+    last = (frame.requests or [frame])[-1]
+    is_short = last.status != "no_match" and any(doubt.kind == "incomplete_value" for doubt in last.doubts)
     if is_short or (prompt and prompt.is_unfinished(words)):
         return max(pauses.dictation, pauses.long)
     if prompt and prompt.may_go_on(words):

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -60,17 +61,30 @@ def chance_of_end(frame: Frame, expect: str | None, ngrams: Ngrams, lang: str) -
     last = frame.concepts[-1] if frame.concepts and frame.status == "ok" else None
     if last and last.name == expect and last.span[1] == len(frame.words):
         return 1.0
-    if frame.status != "no_match" and any(d.kind in ("missing", "unknown_value") for d in frame.doubts):
+    request = (frame.requests or [frame])[-1]
+    if request.status != "no_match" and any(d.kind in ("missing", "unknown_value") for d in request.doubts):
         return 0.0
     spans = [Span(concept.name, *concept.span) for concept in frame.tagged if concept.text]
     words = symbols_of([word.word for word in frame.words], spans)
     symbols = [token for word in words for token in ([word] if is_class(word) else tokenise(word, lang))]
+    if _ends_in_link(symbols, lang):
+        return 0.0
     dangling = language(lang).phrases.dangling
     history = ngrams.history_of(symbols)
     chance = ngrams.probability(history, END)
     if symbols and symbols[-1] in dangling and (len(history) < 2 or chance < 0.4):  # "turn it on" does end so
         return 0.0
     return chance if history else max(chance, _MAYBE_DONE)
+
+
+def _ends_in_link(symbols: Sequence[str], lang: str) -> bool:
+    """Whether another request is promised. An "also" alone may close one."""
+    links, both = language(lang).links, language(lang).cues.both
+    for phrase in (*links.joining, *links.beside, *language(lang).cues.fillers):
+        if tuple(symbols[-len(phrase) :]) == phrase:
+            is_link = phrase in links.joining and phrase not in links.too
+            return is_link or not both.isdisjoint(symbols[-len(phrase) - 1 : -len(phrase)])
+    return False
 
 
 class PauseTimer:

@@ -247,7 +247,9 @@ class Listener:
             frame = self._names.revise(frame, rescorer, names, first)
         slot = self._understanding.slots.get(context.expect or "", Slot())
         unclear = [*names, context.expect] if is_answer or slot.is_dictated or slot.full else names
-        return doubt_unclear(frame, unclear, self._understanding.threshold)
+        return frame.with_each_request(
+            lambda each: doubt_unclear(each, unclear, self._understanding.threshold)
+        )
 
     def _resumed(self, within: float) -> Final | None:
         """The final that this turn may amend, if a first word takes `within` seconds to be noticed."""

@@ -53,7 +53,7 @@ class OpenSlotDecoder:
         if not (patches := self._patches(frame, rescorer.context, bool(rescorer.phrases))):
             return frame
         revised = rescorer.choose([patched(entry, patches) for entry in frame.n_best])
-        is_spoilt = frame.status == "ok" != revised.status and len(revised.tagged) != len(frame.tagged)
+        is_spoilt = frame.is_all_ok and not revised.is_all_ok and len(revised.tagged) != len(frame.tagged)
         return frame if is_spoilt or revised.text == frame.text else revised
 
     def _patches(self, frame: Frame, context: Context, phrases: bool) -> list[Patch]:
@@ -96,7 +96,7 @@ class OpenSlotDecoder:
         awaited = wide & {*usual, *context.values, context.expect} - {
             concept.name for concept in frame.tagged
         }
-        if suspects or awaited or phrases or (wide and frame.status != "ok"):
+        if suspects or awaited or phrases or (wide and not frame.is_all_ok):
             inside = {index for concept in frame.tagged for index in range(*concept.span)}
             for index, word in enumerate(frame.words):
                 if index not in inside and not self._is_own(word):

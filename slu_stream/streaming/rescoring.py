@@ -56,7 +56,7 @@ class Rescorer:
         frames = self.frames(sentences)
         for excused, bar in _MAJORITIES:
             refused = [
-                weight * any(doubt.kind not in excused for doubt in frame.doubts)
+                weight * any(doubt.kind not in excused for doubt in frame.all_doubts)
                 for frame, weight in zip(frames, weights, strict=True)
             ]
             if sum(refused) > bar * sum(weights):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from math import prod
 
 from slu_stream.frames import Concept, Doubt, Frame, Rival
 
@@ -12,6 +13,8 @@ _MOST_RIVALS, _LEAST_CHANCE = 5, 0.01
 
 def plausibility(frame: Frame) -> float:
     """How well the words make sense. People do say impossible values, which must not be explained away."""
+    if frame.requests:
+        return prod(map(plausibility, frame.requests))
     if frame.status != "no_match" and any(
         doubt.kind in ("invalid_value", "incomplete_value") for doubt in frame.doubts
     ):
@@ -28,16 +31,36 @@ def best_supported(frames: Sequence[Frame], weights: Sequence[float], threshold:
     """The frame whose meaning has most weight. Rival meanings cap its confidence."""
     support: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
     for rank, (frame, weight) in enumerate(zip(frames, weights, strict=True)):
-        meaning = repr((frame.intent and frame.intent.name, [(c.name, c.value) for c in frame.concepts]))
+        meaning = repr(list(map(_meaning, frame.requests or [frame])))
         support[meaning].append((weight * sense(frame), -rank))
     totals = {meaning: sum(weight for weight, _ in votes) for meaning, votes in support.items()}
     winner = max(totals, key=totals.__getitem__)
     rank = -max(support[winner])[1]
-    frame, share = frames[rank], totals[winner] / sum(totals.values())
     chances = [
         (frames[-at], weight / sum(totals.values())) for votes in support.values() for weight, at in votes
     ]
-    if len(totals) > 1:
+    if not (frame := frames[rank]).requests:
+        return _capped(frame, chances, totals[winner] / sum(totals.values()), threshold)
+
+    def supported(request: Frame) -> Frame:
+        """What the list doubts in one request takes nothing from the others."""
+        place, count, meaning = frame.requests.index(request), len(frame.requests), _meaning(request)
+        alike = [(other.requests[place], chance) for other, chance in chances if len(other.requests) == count]
+        share = sum(
+            chance for other, chance in chances if meaning in map(_meaning, other.requests or [other])
+        )
+        return _capped(request, alike, share, threshold)
+
+    return frame.with_each_request(supported)
+
+
+def _meaning(frame: Frame) -> object:
+    return frame.intent and frame.intent.name, [(c.name, c.value, c.item) for c in frame.concepts]
+
+
+def _capped(frame: Frame, chances: Sequence[tuple[Frame, float]], share: float, threshold: float) -> Frame:
+    """With its concepts' rivals, and no more confidence than its meaning's share of the list."""
+    if any(_meaning(other) != _meaning(frame) for other, _ in chances):
         frame = replace(
             frame, concepts=tuple([_with_rivals(each, frame, chances) for each in frame.concepts])
         )

@@ -1,6 +1,7 @@
 """What lies behind a frame, gathered for a person to read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from slu_stream.asr.ngrams import Ngrams
@@ -37,10 +38,22 @@ class Explanation(NamedTuple):
     neighbours: Sequence[Neighbour]
     unexplained: Sequence[int]  # places among the frame's words
     workings: Attention | Node | None = None  # of the networks that have any to show
+    requests: Sequence["Explanation"] = ()  # if the frame has several: of each one's sentence
 
 
 def explain(understanding: Understanding, hypothesis: Hypothesis, context: Context) -> Explanation:
     [analysis] = understanding.analyse([hypothesis], context)
+    if not (frame := understanding.frame(analysis)).requests:
+        return _explained(understanding, analysis)
+    contexts = [context, *[replace(context, expect=None)] * (len(frame.requests) - 1)]
+    requests = [
+        _explained(understanding, *understanding.analyse([Hypothesis.from_text(each.sentence or "")], own))
+        for each, own in zip(frame.requests, contexts, strict=True)
+    ]
+    return Explanation(frame, (), (), (), requests=requests)
+
+
+def _explained(understanding: Understanding, analysis: Analysis) -> Explanation:
     frame, tokens = frame_of(analysis, understanding.manifest), analysis.utterance.tokens
     if not analysis.meanings:
         return Explanation(frame, (), (), ())

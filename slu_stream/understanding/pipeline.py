@@ -1,9 +1,9 @@
 """The steps from words to frames, in their order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from slu_stream.asr.ngrams import symbols_of
@@ -179,7 +179,9 @@ class Understanding:
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False) -> list[Frame]:
         """One frame for each hypothesis, from whichever entry of its n-best list makes most sense."""
-        firsts = [self.frame(analysis, brief) for analysis in self.analyse(hypotheses, context, brief)]
+        understand = cache(partial(self._request, context, brief))  # entries of a list have pieces in common
+        analyses = self.analyse(hypotheses, context, brief)
+        firsts = [self._frame(analysis, understand, brief) for analysis in analyses]
         for index, hypothesis in enumerate(hypotheses):
             if hypothesis.alternatives:
                 others = [
@@ -191,20 +193,26 @@ class Understanding:
                 firsts[index] = best.doubted(UNHEARD) if hides_gap else best
         return firsts
 
-    def frame(self, analysis: Analysis, brief: bool = False) -> Frame:
+    def frame(self, analysis: Analysis) -> Frame:
         """The frame of an analysis, or of its requests if it has several."""
-        whole, context = frame_of(analysis, self.manifest), analysis.context
+        return self._frame(analysis, partial(self._request, analysis.context, False), brief=False)
+
+    def _frame(self, analysis: Analysis, understand: Callable[..., Frame], brief: bool) -> Frame:
+        whole = frame_of(analysis, self.manifest)
         if not analysis.meanings or analysis.is_spelled or analysis.is_answer or "refused" in whole.doubts:
             return whole
         symbols = symbols_of(analysis.utterance.tokens, analysis.meanings[0].prediction.mentions)
         if not may_have_cuts(whole, symbols, self._known):
             return whole
+        opening = partial(understand, may_answer=True) if analysis.context.expect else None
+        return split(whole, understand, self._known, opening, linked_only=brief)
 
-        def understand(context: Context, words: tuple[Word, ...]) -> Frame:
-            return frame_of(self.analyse([Hypothesis(words)], context, brief)[0], self.manifest)
-
-        unasked = replace(context, expect=None) if context.expect else context
-        return split(whole, partial(understand, unasked), self._known, partial(understand, context))
+    def _request(
+        self, context: Context, brief: bool, words: tuple[Word, ...], may_answer: bool = False
+    ) -> Frame:
+        """Some of a turn's words as one request. Only its first words may answer a question."""
+        context = context if may_answer else replace(context, expect=None)
+        return frame_of(self.analyse([Hypothesis(words)], context, brief)[0], self.manifest)
 
     def choose(self, frames: Sequence[Frame], weights: Sequence[float]) -> Frame:
         return best_supported(frames, weights, self.threshold)

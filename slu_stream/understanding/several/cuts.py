@@ -51,11 +51,12 @@ def _least_odds(whole: Frame, known: Knowledge) -> float:
     return float((_BARE if known.checks_words else _BARE_IN_CORPUS) * (chance / (1.001 - chance)) ** 0.5)
 
 
-def find_cuts(turn: Turn) -> list[Cut]:
+def find_cuts(turn: Turn, linked_only: bool) -> list[Cut]:
     """In the order spoken."""
     linked = list(_linked(turn))
     taken = {at for cut in linked for at in range(cut.end, cut.start + 1)}
-    unlinked = [cut for cut in _unlinked(turn, linked) if taken.isdisjoint((cut.end, cut.start))]
+    others = () if linked_only else _unlinked(turn, linked)
+    unlinked = [cut for cut in others if taken.isdisjoint((cut.end, cut.start))]
     return sorted(cut for cut in (*linked, *unlinked) if _may_part(turn, cut))
 
 

@@ -146,7 +146,11 @@ class Turn:
             return Word(self.links.inside)
         owner = self.owners[places[0]]
         word = self.whole.words[owner]
-        return word if places == self._of_word[owner] else replace(word, word="-".join(self.said(places)))
+        return (
+            word
+            if places == self._of_word[owner]
+            else replace(word, word="-".join(self.said(places)).replace("'-", "'"))
+        )
 
     def said(self, places: Iterable[int]) -> list[str]:
         return [self.tokens[at] for at in places]
@@ -220,6 +224,7 @@ class Turn:
             end=words[last].end,
             words=words,
             span=(first, last + 1),
+            sentence=frame.text,
             concepts=moved(frame.concepts),
             withdrawn=moved(frame.withdrawn),
             joined=moved(frame.joined),

@@ -25,15 +25,22 @@ _PLAIN = 0.7  # the chance of an act
 _SURE, _VERY_SURE = -0.36, -0.05
 
 
-def split(whole: Frame, understand: Understand, known: Knowledge, opening: Understand | None = None) -> Frame:
+def split(
+    whole: Frame,
+    understand: Understand,
+    known: Knowledge,
+    opening: Understand | None = None,
+    linked_only: bool = False,
+) -> Frame:
     """The frame of the turn's requests, or `whole`, its frame as one request, if it has no more than that.
 
     `opening` understands the turn's first words in place of `understand`, as they may answer a question.
+    `linked_only` saves most of the work, and misses the requests that no word such as "and" sets apart.
     """
     if not 1 < len(whole.words) <= MOST_WORDS:
         return whole
     turn = Turn(whole, understand, opening or understand, known, _BUDGET)
-    if turn.size > 2 * MOST_WORDS or not (cuts := find_cuts(turn)):
+    if turn.size > 2 * MOST_WORDS or not (cuts := find_cuts(turn, linked_only)):
         return whole
     search = _Search(turn, cuts)
     with suppress(Exhausted):
@@ -179,7 +186,10 @@ def _are_two(turn: Turn, one: Piece, cut: Cut, other: Piece) -> bool:
             return False
     if not turn.known.checks_words and not other.is_elliptical:
         return log_odds(turn, one, cut, other) > 0
-    if turn.stretches(turn.links.consequence, other.own) and turn.together(one, other).is_ok:
+    is_aside = turn.stretches(turn.links.consequence, other.own) or any(
+        _is_courtesy(turn, each) for each in (one, other)
+    )
+    if is_aside and turn.together(one, other).is_ok:
         return False
     if cut.kind == "link" and not is_alike and not other.is_elliptical and other.is_ok:
         return True
@@ -196,6 +206,14 @@ def _are_two(turn: Turn, one: Piece, cut: Cut, other: Piece) -> bool:
     return (cut.kind != "bare" and not is_alike) or least > (
         _SURE / 1.5 if is_lost else both.log_confidence + _MARGIN
     )
+
+
+def _is_courtesy(turn: Turn, piece: Piece) -> bool:
+    """A domain may have an intent for "yes" or "thanks", but beside a request they are only manners."""
+    at, phrases = piece.own.start, turn.phrases.openers + turn.phrases.closers
+    while at < piece.own.stop and (length := turn.phrase_at(at, phrases)):
+        at += length
+    return at >= piece.own.stop
 
 
 def _corrects(turn: Turn, one: Piece, cut: Cut, other: Piece) -> bool:
