@@ -142,6 +142,7 @@ class Links(NamedTuple):
     joining: tuple[Phrase, ...]  # stand between two requests
     beside: tuple[Phrase, ...]  # may stand beside those, or before the first request, and add nothing
     too: tuple[Phrase, ...]  # within a later request, these add nothing
+    pairing: tuple[Phrase, ...]  # and these within the first: "both" this and that
     likewise: tuple[Phrase, ...]  # open a request that is the one before, with a part changed
     determiners: frozenset[str]  # beyond those of `Cues`
     inside: str  # the preposition that brings in a place which was said without one

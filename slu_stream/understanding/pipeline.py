@@ -199,7 +199,7 @@ class Understanding:
 
     def _frame(self, analysis: Analysis, understand: Callable[..., Frame], brief: bool) -> Frame:
         whole = frame_of(analysis, self.manifest)
-        if not analysis.meanings or analysis.is_spelled or analysis.is_answer or "refused" in whole.doubts:
+        if not analysis.meanings or analysis.is_answer or any(not m.unlisted for m in analysis.matches):
             return whole
         symbols = symbols_of(analysis.utterance.tokens, analysis.meanings[0].prediction.mentions)
         if not may_have_cuts(whole, symbols, self._known):

@@ -13,9 +13,10 @@ LINKS = Links(
         "please, thanks, yeah, but, meanwhile, at the same time"
     ),
     too=phrase_list("also, too, as well, while you're at it"),
+    pairing=phrase_list("both"),
     likewise=phrase_list(
         "same, the same, do the same, same thing, the same thing, do the same thing, same again, same goes, "
-        "the same goes, likewise, ditto, what about, how about"
+        "the same goes, likewise, ditto, what about, how about, another one, one more"
     ),
     determiners=word_set("our your his her that these those all both another every"),
     inside="in",

@@ -13,9 +13,10 @@ LINKS = Links(
         "s' il te plaît, s' il vous plaît, merci, en même temps, sinon"
     ),
     too=phrase_list("aussi, également"),
+    pairing=phrase_list("à la fois"),
     likewise=phrase_list(
         "pareil, idem, de même, même chose, la même chose, fais pareil, faites pareil, fais de même, "
-        "faites de même, fais la même chose, faites la même chose, qu' en est il"
+        "faites de même, fais la même chose, faites la même chose, qu' en est il, un autre, une autre"
     ),
     determiners=word_set("ces notre nos votre vos son sa ses tous toutes"),
     inside="dans",

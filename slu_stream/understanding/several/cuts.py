@@ -157,6 +157,8 @@ def _may_part(turn: Turn, cut: Cut) -> bool:
             return False
     if last in turn.cues.either or (last in turn.cues.determiners and cut.kind != "link"):
         return False
+    if turn.opens_with(turn.links.consequence, [cut.end - 1]):
+        return False
     if turn.opens_with(turn.links.dependent, rest) or _ends_range(turn, cut):
         return False
     for cue in scan(turn.tokens, 0, turn.size, turn.known.language):

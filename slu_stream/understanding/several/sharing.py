@@ -1,8 +1,9 @@
 """What a request takes from its neighbours: its verb, a thing that it calls "it", a place or a day."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 
+from slu_stream.languages.schema import Phrase
 from slu_stream.understanding.analysis import DAY_TYPES
 from slu_stream.understanding.outline import scan
 from slu_stream.understanding.several.cuts import Cut, skip_idle
@@ -16,8 +17,11 @@ _PER_CONCEPT, _SAME_INTENT = 0.7, 0.5  # what these add to a reading's log confi
 def reading(turn: Turn, own: range, cut: Cut | None, earlier: Sequence[Piece]) -> Piece | None:
     """The best reading of a stretch, after the requests before it."""
     if not cut:
-        return turn.read(range(min(skip_idle(turn, 0), own.stop - 1), own.stop))._replace(own=own)
-    places, before = _without_too(turn, own), earlier[-1]
+        said = range(min(skip_idle(turn, 0), own.stop - 1), own.stop)
+        is_paired = turn.tokens[own.stop] in turn.cues.both
+        places = _without(turn, said, turn.links.pairing) if is_paired else ()
+        return turn.read(places or said)._replace(own=own)
+    places, before = _without(turn, own, turn.links.too), earlier[-1]
     likewise = turn.phrase_at(own.start, turn.links.likewise)
     if likewise and cut.kind != "list":
         places = places[likewise:]
@@ -27,12 +31,15 @@ def reading(turn: Turn, own: range, cut: Cut | None, earlier: Sequence[Piece]) -
     part = None
     if is_part and (likewise or cut.kind != "bare"):
         part = _elliptical(turn, places, before, is_added=len(places) < len(own))
-    if (
-        not likewise
-        and cut.is_clause
-        and not (part and part.is_ok and not _has_new_words(turn, part, before))
-    ):
+    is_settled = part and part.is_ok and not _has_new_words(turn, part, before)
+    if not likewise and cut.is_clause and not is_settled:
         clause = _clause(turn, places, earlier, cut)
+        if (
+            before.is_elliptical
+            and clause.values & before.values
+            and turn.stretches(turn.links.thing, places)
+        ):
+            return None  # "them" may stand for all the things of a list
         has_object = any(  # and so a verb before it
             second in turn.determiners and first not in turn.small_words
             for first, second in pairwise(turn.said(places[:3]))
@@ -92,8 +99,8 @@ def _missing(piece: Piece) -> set[str | None]:
     return {doubt.slot for doubt in piece.frame.doubts if doubt.kind == "missing"}
 
 
-def _without_too(turn: Turn, own: range) -> Places:
-    idle = {at + step for at in own for step in range(turn.phrase_at(at, turn.links.too))}
+def _without(turn: Turn, own: range, phrases: tuple[Phrase, ...]) -> Places:
+    idle = {at + step for at in own for step in range(turn.phrase_at(at, phrases))}
     return tuple(at for at in own if at not in idle)
 
 
@@ -165,7 +172,7 @@ def _substitutions(
     determiners = [at for at in range(size) if tokens[at] in turn.determiners and at not in inside]
     things = {*determiners, *(at for at in concepts if at - 1 not in determiners)}
     if turn.stretches(turn.links.thing, part)[-1:] == [(len(part) - 1, len(part))] and len(part) > 2:
-        part = part[:-1]  # "the blue one"
+        part = part[:-1] + _head(turn, before, part[-2])  # "the blue one"
     ways: list[tuple[int, Places]] = []
     if first in turn.cues.prepositions:
         phrases = [at for at in range(size) if tokens[at] in turn.cues.prepositions and at not in inside]
@@ -187,6 +194,14 @@ def _substitutions(
                 yield start, said, end
 
 
+def _head(turn: Turn, before: Piece, at: int) -> Places:
+    """What a word needs to be a value, from the end of an earlier one: "the front door and the back one"."""
+    heads = [
+        (each.name, before.places[each.end - 1]) for each in before.found if not turn.slot(each.name).type
+    ]
+    return tuple(head for name, head in heads if turn.known.is_listed(name, turn.said((at, head))))[:1]
+
+
 def _value_for_value(turn: Turn, rough: Piece, part: Places, before: Piece) -> Piece | None:
     """Each value in the place of the earlier one: "dim the hall lights to ten, and the porch to fifty"."""
     new = {each.name: rough.places[each.start : each.end] for each in rough.found}
@@ -204,7 +219,10 @@ def _value_for_value(turn: Turn, rough: Piece, part: Places, before: Piece) -> P
 
 def _fit(turn: Turn, piece: Piece, part: Places, before: Piece) -> float | None:
     """How good a reading of a part is. What it keeps of the earlier request must mean what it did there."""
-    new = {each.name for each in piece.found if set(piece.places[each.start : each.end]) & set(part)}
+    is_new = [not set(part).isdisjoint(piece.places[each.start : each.end]) for each in piece.found]
+    new = {each.name for each in compress(piece.found, is_new)}
+    if sum(each.name in new for each in piece.found) > sum(is_new):  # the old value is still there
+        return None
     kept = {value for value in piece.values if value[0] not in new}
     is_parallel = bool(new & before.names)
     if not piece.is_definite or (before.is_ok and not kept <= before.values):
@@ -306,6 +324,8 @@ def _things(turn: Turn, before: Piece, piece: Piece, at: int) -> Iterator[Places
     tokens, size = turn.said(before.places), len(before.places)
     if any(each.end == at for each in piece.found):  # "the blue one"
         yield from (before.places[each.end : each.end + 1] for each in before.found)
+    if at and (head := _head(turn, before, piece.places[at - 1])):
+        yield head
     inside = {place for each in before.found for place in range(each.start + 1, each.end)}
     starts = [place for place in range(size) if tokens[place] in turn.determiners and place not in inside]
     starts += [each.start for each in before.found if not {each.start - 1, each.start - 2} & set(starts)]
