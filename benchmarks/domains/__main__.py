@@ -1,8 +1,9 @@
 """What an application receives in domains that the product was not tuned to, with default settings.
 
-    python -m benchmarks.domains text speech clinc snips [--split dev]
+    python -m benchmarks.domains text speech clinc snips several [--split dev]
 
 text, speech: the domains in benchmarks/domains, typed, and spoken by flite in voices that nothing trained on.
+several: those domains' turns with several requests, and how often a single request is split.
 clinc, snips: domain files of ten and twenty examples an intent, on those corpora's own splits.
 """
 
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import slu_stream
 from benchmarks.domains import DOMAINS, bundle_of
+from benchmarks.domains.several import several
 from benchmarks.recordings import ROOT
 from slu_stream.formats import read_corpus
 from slu_stream.frames import Hypothesis
@@ -86,6 +88,7 @@ PARTS = {
     "speech": lambda o: domains(o, True),
     "clinc": clinc,
     "snips": snips,
+    "several": several,
 }
 
 if __name__ == "__main__":

@@ -168,10 +168,10 @@ def _corrects(turn: Turn, one: Piece, cut: Cut, other: Piece) -> bool:
         is_afterthought = "afterthought" in cue.kinds and not other.frame.withdrawn
         if is_afterthought and (cut.kind != "link" or one.intent == other.intent):
             return True
-        after = range(cue.end, other.own.stop)
-        named = [each.concept.value for each in other.found if other.places[each.start] in after]
-        is_named = any(each.value in named for each in one.frame.concepts)
-        if "repair" in cue.kinds and is_named and not any(each.replaces for each in other.frame.concepts):
+        later = [each.concept for each in other.found if cue.end <= other.places[each.start] < other.own.stop]
+        is_new_value = len(later) == 1 and later[0].replaces
+        is_named = any(each.value == mine.value for each in later for mine in one.frame.concepts)
+        if "repair" in cue.kinds and is_named and not is_new_value:
             return True
     return False
 

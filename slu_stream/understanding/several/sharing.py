@@ -115,7 +115,8 @@ def _outdoes(piece: Piece, other: Piece | None) -> bool:
 
 def _stands_alone(turn: Turn, clause: Piece, before: Piece) -> bool:
     """ "The kitchen lights" may be a domain's way to turn them on, but not after "turn off the fan and"."""
-    has_verb = len(turn.wording(clause)) > 1
+    wording = turn.wording(clause)
+    has_verb = len(wording) > 1 and wording[0] not in turn.cues.both
     return has_verb or not any(turn.lacks(before, name) or name in before.names for name in clause.names)
 
 
