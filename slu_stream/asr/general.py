@@ -11,11 +11,8 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from slu_stream.asr.ngrams import START
+from slu_stream.asr.ngrams import END, START
 from slu_stream.errors import SluError
-
-REQUESTS = "bigrams.json.gz"
-"""In a language pack: how often each word follows each other in everyday requests."""
 
 _WORDS, _PAIRS = 30_000, 100_000  # the commonest, which a domain graph takes in
 _REQUESTS_SHARE = 0.6
@@ -72,7 +69,10 @@ class GeneralModel:
         return {self._words[before[r]]: float(chances[r]) for r in np.flatnonzero(after == self.ids[word])}
 
     def background(self, requests: Mapping[str, Mapping[str, int]]) -> Chances:
-        """The commonest words and pairs, and the counts of `requests` as far as Witten-Bell trusts them."""
+        """The commonest words and pairs, and the counts of `requests` as far as Witten-Bell trusts them.
+
+        END follows the words that requests end in.
+        """
         anywhere: Counter[str] = Counter()
         for after in requests.values():
             anywhere.update(after)
@@ -81,8 +81,9 @@ class GeneralModel:
             total = sum(after.values())
             share = _REQUESTS_SHARE * total / (total + len(after))
             mixed = chances[word] = {w: (1 - share) * chance for w, chance in chances[word].items()}
-            for following in filter(self.ids.__contains__, after):
-                mixed[following] = mixed.get(following, 0) + share * after[following] / total
+            for following, count in after.items():
+                if following in self.ids or (word and following == END):
+                    mixed[following] = mixed.get(following, 0) + share * count / total
         return dict(chances)
 
     def _commonest(self) -> Chances:

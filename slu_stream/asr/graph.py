@@ -11,10 +11,10 @@ from slu_stream import values
 from slu_stream.asr.acceptor import Acceptor, State
 from slu_stream.asr.aliases import Aliases
 from slu_stream.asr.decoys import ANY, Choices, Decoys, Phrases
-from slu_stream.asr.general import REQUESTS, Chances, GeneralModel
-from slu_stream.asr.ngrams import END, MIN_BACKOFF, START, History, Ngrams, advance, class_symbol, is_class
+from slu_stream.asr.everyday import Everyday
+from slu_stream.asr.general import GeneralModel
+from slu_stream.asr.ngrams import END, START, History, Ngrams, advance, class_symbol, is_class
 from slu_stream.asr.spelling import Spelling
-from slu_stream.bundle import pack_folder, parse_json
 from slu_stream.languages import tokenise
 from slu_stream.slots import Slot
 from slu_stream.word_vectors import WordVectors
@@ -22,8 +22,9 @@ from slu_stream.word_vectors import WordVectors
 _EMPTY_SENTENCE = 0.3  # without it, trailing noise is heard as the domain's shortest sentence
 _TYPED_SAMPLES = 1500
 _UNSEEN_SHARE = 0.3  # of a slot's probability, for its type's forms and its listed values
-_ESCAPE = 0.05  # the least chance, after any word, of going on in the general language
-_GENERAL_WEIGHT = 0.3  # of the general language's words, beside the domain's unigram
+_ESCAPE = 0.1  # the least chance, after any word, of going on in the general language
+_STAYING, _GENERAL_BACKOFF = 0.8, 0.25  # once there: the weight of going on so, and the least of backing off
+_GENERAL_WEIGHT = 0.6  # of the general language's words, beside the domain's unigram
 
 
 def listed_phrases(slot: Slot, lang: str) -> list[str]:
@@ -83,8 +84,7 @@ def domain_graph(
     spelling.respell(graph)
     for history in filter(None, ngrams.followers):
         graph.add(history, "", ngrams.backoff(history), history[1:])
-    requests = parse_json((pack_folder(lang) / REQUESTS).read_bytes())
-    _add_general(graph, ngrams, general.background(requests), lang)
+    _add_general(graph, ngrams, general, lang)
     return graph
 
 
@@ -106,24 +106,44 @@ def _add_class(graph: Acceptor, symbol: str, phrases: Phrases, decoys: Choices, 
                     graph.add(source, choice, scale * share, (symbol,) if is_last else (symbol, following))
 
 
-def _add_general(graph: Acceptor, ngrams: Ngrams, chances: Chances, lang: str) -> None:
-    """Let any history go on by the language's bigrams, and come back at any word that the domain has."""
+def _add_general(graph: Acceptor, ngrams: Ngrams, general: GeneralModel, lang: str) -> None:
+    """Let any history go on in the language. At a word of the domain, it may stay or come back."""
+    everyday = Everyday.read(lang)
+    chances = general.background(everyday.after_word)
     unigram = chances.pop("")
-    states = {word: f"after {word}" for word in chances}
+    for pair in everyday.after_pair:
+        if shorter := chances.get(pair.split()[1]):
+            found = everyday.chances(pair)
+            left = 1 - sum(found.values())
+            chances[pair] = {word: found[word] + left * shorter[word] for word in found if word in shorter}
+    states = {said: f"after {said}" for said in chances}
 
     @cache
-    def after(word: str) -> State:
-        history = tuple(tokenise(word, lang)[-1:])
-        return history if history and history in ngrams.followers else states.get(word, ())
+    def after(said: str) -> State:
+        history, state = tuple(tokenise(said.split()[-1], lang)[-1:]), states.get(said, ())
+        if not (history and history in ngrams.followers):
+            return state
+        if not state:
+            return history
+        graph.add(fork := f"either way after {said}", "", 1, history)
+        graph.add(fork, "", _STAYING, state)
+        return fork
 
     own = {arc.word: arc.probability for arc in graph.arcs[()]}
     graph.arcs[()] = [arc for arc in graph.arcs[()] if arc.word not in unigram]
     for word, chance in unigram.items():
         graph.add((), word, own.get(word, 0) + _GENERAL_WEIGHT * chance, after(word))
-    for word, followers in chances.items():
-        for following, chance in followers.items():
-            graph.add(states[word], following, chance, after(following))
-        graph.add(states[word], "", max(1 - sum(followers.values()), MIN_BACKOFF), ())
+    for said, followers in chances.items():
+        before, _, last = said.rpartition(" ")
+        for word, chance in followers.items():
+            if word == END:
+                graph.finals[states[said]] = chance
+            else:
+                graph.add(
+                    states[said], word, chance, after(pair if (pair := f"{last} {word}") in states else word)
+                )
+        backoff = max(1 - sum(followers.values()), _GENERAL_BACKOFF)
+        graph.add(states[said], "", backoff, states[last] if before else ())
     for history in ngrams.followers:
         if history and history[-1] in states:
             backoff = ngrams.backoff(history) if len(history) == 1 else 0

@@ -9,8 +9,8 @@ from hassil.intents import Intents, RangeSlotList, TextSlotList
 from hassil.sample import sample_expression
 from hassil.util import remove_punctuation
 
-from slu_stream.asr.general import REQUESTS
-from slu_stream.bundle import pack_folder, parse_json
+from slu_stream.asr.everyday import Everyday
+from slu_stream.asr.ngrams import END
 from slu_stream.languages import language, tokenise
 from slu_stream.slots import ListedValue, Slot
 
@@ -61,10 +61,15 @@ def range_slot(numbers: RangeSlotList) -> Slot:
 
 def stand_ins(name: str, lang: str, avoided: Collection[str]) -> list[str]:
     """Values to train with, for a list that has none: everyday nouns that are not among `avoided`."""
-    followers = parse_json((pack_folder(lang) / REQUESTS).read_bytes())
+    followers = Everyday.read(lang).after_word
     after_article = (followers.get(article, {}) for article in language(lang).phrases.articles)
     nouns = sorted(
-        {w for after in after_article for w in after if len(w) >= _SHORTEST_NOUN and w not in avoided}
+        {
+            w
+            for after in after_article
+            for w in after
+            if w != END and len(w) >= _SHORTEST_NOUN and w not in avoided
+        }
     )
     rng, typical = Random(name), _TYPICAL.get(lang, {}).get(name)
     count = _STAND_INS if typical is None else typical.count(",") * (3 if name == "name" else 1)
