@@ -23,12 +23,14 @@ from slu_stream.training.compact_network import ByteBag, SummedEmbedding
 from slu_stream.training.encoder_network import EncoderNetwork
 from slu_stream.training.export import to_onnx
 from slu_stream.training.fitting import minimise
-from slu_stream.training.inventory import slot_uses
+from slu_stream.training.inventory import naming_intents, slot_uses
+from slu_stream.training.language import load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, System, mixed_precision
 from slu_stream.training.vocabulary import NoisyLexicon
 
 _REMEMBERED = 30_000  # sentences, of some 20 kB each
+_WORD_WIDTH = 96  # of the word vectors that a bundle with titles or names keeps
 _PULL = 3e-5  # of the intents' weights towards 0
 _PULL_ON_REQUEST = 3  # that part of the vector tells apart wordings that one intent may well share
 
@@ -56,13 +58,22 @@ class EncoderSystem(System):
 
     def __init__(self, options: EncoderOptions, setup: Setup) -> None:
         super().__init__(options, setup)
-        self._lexicon, self._encoder = NoisyLexicon(setup), pack_encoder(setup.language)
+        pack, has_names = load_pack(setup.language), bool(naming_intents(setup))
+        self._lexicon = NoisyLexicon(setup, pack.words if has_names else ())
+        self._encoder, self._replays = pack_encoder(setup.language), options.replays + has_names
+        table = functional.pad(torch.from_numpy(pack.vectors[:, :_WORD_WIDTH]), (0, 0, 1, 0))  # 0 is no word
         self._encoded: dict[tuple[str, ...], tuple[Tensor, Tensor]] = {}
         self._seen: list[Sample] = []
         states, vector = self._encode(["a"])
         sizes = (len(self._lexicon.whole.features), states.shape[1], len(vector))
         self.network = EncoderNetwork(
-            setup.labels, slot_uses(setup.train), sizes, options.width, options.hidden, options.dropout
+            setup.labels,
+            slot_uses(setup.train),
+            sizes,
+            options.width,
+            options.hidden,
+            options.dropout,
+            table if has_names else None,
         )
 
     def _encode(self, tokens: Sequence[str]) -> tuple[Tensor, Tensor]:
@@ -102,7 +113,7 @@ class EncoderSystem(System):
     def batches(self, samples: Sequence[Sample], rng: Random) -> list[list[Sample]]:
         self._lexicon.new_epoch(rng)
         self._seen += samples[: _REMEMBERED - len(self._seen)]
-        again = rng.sample(self._seen, min(self.options.replays * len(samples), len(self._seen)))
+        again = rng.sample(self._seen, min(self._replays * len(samples), len(self._seen)))
         return super().batches([*samples, *again], rng)
 
     def loss(self, batch: Sequence[Sample]) -> Tensor:

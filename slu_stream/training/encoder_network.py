@@ -7,11 +7,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from slu_stream.labels import FORBIDDEN, Labels
-from slu_stream.taggers.features.lexical import WORD
+from slu_stream.taggers.features.lexical import VECTOR, WORD
 from slu_stream.training.compact_network import SharedOutput, SummedEmbedding, tag_parts
+from slu_stream.training.language import VECTOR_SCALE
 
 _CANDIDATES = 3  # intents that a sentence is tagged for
 _SHARE_OF_VECTOR = 0.7  # in the intents' scores; the rest comes from the words
+_VECTOR_STEP, _DIMENSIONS_LOST = 0.6 / VECTOR_SCALE, 0.3
 
 
 class EncoderNetwork(nn.Module):
@@ -23,12 +25,18 @@ class EncoderNetwork(nn.Module):
         width: int,
         hidden: int,
         dropout: float,
+        word_vectors: Tensor | None = None,
     ) -> None:
-        """`sizes` are the number of features, and the widths of the encoder's states and of its vector."""
+        """`sizes` are the number of features, and the widths of the encoder's states and of its vector.
+
+        `word_vectors`, in bytes, say what sort of thing an unseen word names, whatever stands around it.
+        """
         super().__init__()
         features, states, vector = sizes
         intents = len(labels.intents) or 1
-        self.project = nn.Linear(states, width)
+        self.word_vectors: Tensor | None
+        self.register_buffer("word_vectors", word_vectors)
+        self.project = nn.Linear(states + (0 if word_vectors is None else word_vectors.shape[1]), width)
         self.embed: nn.Module = SummedEmbedding(features + 1, width)
         self.drop = nn.Dropout(dropout)
         self.by_vector = nn.Linear(vector, intents).requires_grad_(
@@ -47,6 +55,11 @@ class EncoderNetwork(nn.Module):
         self.register_buffer("foreign", FORBIDDEN * torch.tensor(foreign or [[False] * len(labels.tags)]))
 
     def words(self, features: Tensor, states: Tensor) -> Tensor:
+        if self.word_vectors is not None:
+            vectors = functional.embedding(features[..., VECTOR], self.word_vectors).float() * _VECTOR_STEP
+            states = torch.cat([states, vectors], dim=2)
+            if self.training:  # so few values would be told apart by a few dimensions
+                states = states * functional.dropout(torch.ones_like(states[:, :1]), _DIMENSIONS_LOST)
         words: Tensor = self.drop(self.project(states) + self.embed(features[..., WORD:]))
         return words
 

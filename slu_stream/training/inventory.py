@@ -20,6 +20,8 @@ from slu_stream.values.times import hours
 _COORDINATIONS = 3  # sentences that fill a slot twice, for "a or b" to be usual in it
 _REPEATS = 0.1  # a slot filled twice in this share of its sentences takes several values
 _OFTEN_NEW = 0.2
+_ENOUGH_WRITTEN, _RICH = 4, 8  # values of a slot: to judge by, and to expect new ones
+NAMES = 0.7  # a slot whose values are new this often holds titles or names
 _USUAL = 0.95  # the chance, by Laplace's rule, that an intent's bare hour is in its usual half of the day
 
 
@@ -59,6 +61,33 @@ def usual_hours(samples: Sequence[Sample], slots: Mapping[str, Slot], lang: str)
         for intent, seen in counts.items()
     }
     return {intent: found for intent, found in usual.items() if found}
+
+
+def novelties(setup: Setup) -> dict[str, float]:
+    """For each kind of slot, how likely its next value is to be new: as often as a written one was."""
+    written: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for sample in setup.written:
+        for span in sample.spans:
+            written[kind_of(span.name)][sample.phrase(span)] += 1
+    return {
+        kind: sum(count == 1 for count in counts.values()) / counts.total() + 0.08 * (len(counts) >= _RICH)
+        for kind, counts in written.items()
+        if counts.total() >= _ENOUGH_WRITTEN
+    }
+
+
+def naming_intents(setup: Setup) -> set[str]:
+    """A domain file's intents that no template pins down, and that take titles or names: any words."""
+    novelty = novelties(setup)
+    names = {
+        name
+        for name, slot in setup.slots.items()
+        if slot.open and not slot.type and novelty.get(kind_of(name), 0) >= NAMES
+    }
+    uses = slot_uses(setup.train)
+    return {
+        i for i, required in setup.required.items() if not required and names.intersection(uses.get(i, ()))
+    }
 
 
 def unlisted_slots(setup: Setup) -> list[str]:

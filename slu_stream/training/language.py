@@ -1,7 +1,7 @@
 """What training knows of a language before it sees a domain: word vectors, and everyday sentences."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from random import Random
 
@@ -14,6 +14,8 @@ from slu_stream.word_vectors import WordVectors
 
 ASIDES = "asides.json.gz"
 VECTOR_SCALE = 32  # int8 steps to one standard deviation
+LONGEST_NEAR = 3  # tokens: longer values count as this long
+_NEAR, _FUNCTION_WORDS = 40, 150  # values of each length; and words, which are the commonest
 
 
 class LanguagePack(WordVectors):
@@ -56,9 +58,31 @@ class LanguagePack(WordVectors):
         closeness -= 0.1 * np.abs(np.log([len(value) / size for value in values]))
         return [values[row] for row in np.argsort(-closeness)[:300]]
 
+    def values_near(
+        self, known: Mapping[str, Sequence[Sequence[str]]]
+    ) -> dict[str, dict[int, list[list[str]]]]:
+        """For each slot, words and everyday values nearer to its own than to the others', by length."""
+        values, directions = self._values
+        values = [*values, *([word] for word in self.words[_FUNCTION_WORDS:])]
+        directions = np.concatenate([directions, self._directions[1][_FUNCTION_WORDS:]])
+        lengths = np.minimum(list(map(len, values)), LONGEST_NEAR)
+        fits = {
+            name: np.sort(directions @ np.array(list(map(self._direction, own))).T)[:, -3:].mean(axis=1)
+            for name, own in known.items()
+        }
+        found = {}
+        for name, fit in fits.items():
+            rivals = np.max([0 * fit, *(fits[other] for other in fits if other != name)], axis=0)
+            ranked = np.argsort(rivals / 2 - fit)
+            found[name] = {
+                length: [values[row] for row in ranked[lengths[ranked] == length][:_NEAR]]
+                for length in range(1, LONGEST_NEAR + 1)
+            }
+        return found
+
     def any_word(self, rng: Random) -> str:
         """A word that carries meaning, and is unlikely to be the domain's."""
-        return self.words[rng.randrange(150, len(self.words) if rng.random() < 0.5 else 2500)]
+        return self.words[rng.randrange(_FUNCTION_WORDS, len(self.words) if rng.random() < 0.5 else 2500)]
 
 
 load_pack = cache(LanguagePack)

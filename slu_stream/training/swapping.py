@@ -9,12 +9,13 @@ from slu_stream import values
 from slu_stream.asr.graph import listed_phrases
 from slu_stream.labels import Span
 from slu_stream.taggers.features.categories import kind_of
-from slu_stream.training.language import load_pack
+from slu_stream.training.inventory import NAMES, naming_intents, novelties, slot_uses
+from slu_stream.training.language import LONGEST_NEAR, load_pack
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Setup
 
-_ENOUGH, _EVER_NEW, _NAMES = 4, 0.05, 0.7  # written values to judge by; and shares of them that are new
-_RICH = 8  # an open slot with this many values is expected to meet new ones
+_EVER_NEW = 0.05  # the least share of an open slot's values that are new
+_MOST_KNOWN = 300  # values of a slot, to find others near them
 
 
 class Swapper:
@@ -33,19 +34,14 @@ class Swapper:
             ]
             for kind, counts in seen.items()
         }
-        # As often as a value that people wrote was new, the next will be.
-        written: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for sample in setup.written:
-            for span in sample.spans:
-                written[kind_of(span.name)][sample.phrase(span)] += 1
-        self._novelty = {
-            kind: sum(count == 1 for count in counts.values()) / counts.total()
-            + 0.08 * (len(counts) >= _RICH)
-            for kind, counts in written.items()
-            if counts.total() >= _ENOUGH
-        }
+        self._novelty = novelties(setup)
         self._profile = setup.profile
         self._similar = cache(lambda kind: self._pack.values_like(self._pools[kind]))
+        uses, self._naming = slot_uses(setup.train), naming_intents(setup)
+        distinct = {kind: sorted(set(map(tuple, pool)))[:_MOST_KNOWN] for kind, pool in self._pools.items()}
+        self._near = cache(
+            lambda intent: self._pack.values_near({k: distinct[k] for k in map(kind_of, uses[intent])})
+        )
 
     def value(self, name: str, rng: Random) -> list[str]:
         """A known value of the slot, or one of its type's forms."""
@@ -67,18 +63,25 @@ class Swapper:
             self._novelty.get(kind_of(span.name), 1) + _EVER_NEW, 1
         )
         if not slot.type and slot.open and rng.random() < unlisted:
-            tokens = self._made_up(kind_of(span.name), tokens, rng)
+            tokens = self._made_up(kind_of(span.name), tokens, sample.intent, rng)
         elif not slot.type and rng.random() < self._profile.added_values:
             # A value added at run time: unknown words, which only the list vouches for.
             tokens = [self._pack.any_word(rng) for _ in range(rng.choice((1, 1, 2, 2, 3)))]
             sample = replace(sample, hinted=(*sample.hinted, " ".join(tokens)))
         return sample.edit(span.start, span.end, tokens, span.name)
 
-    def _made_up(self, kind: str, tokens: list[str], rng: Random) -> list[str]:
+    def _made_up(self, kind: str, tokens: list[str], intent: str | None, rng: Random) -> list[str]:
+        is_title = len(tokens) > 1 and self._novelty.get(kind, 1) >= NAMES
+        if (
+            intent in self._naming
+            and kind in self._near(intent)
+            and rng.random() < (0.25 if is_title else 0.5)
+        ):
+            return rng.choice(self._near(intent)[kind][min(len(tokens), LONGEST_NEAR)])
         if rng.random() >= self._profile.real_values:
             return self._like(tokens, rng)
         similar = rng.choice(self._similar(kind))
-        if len(tokens) < 2 or self._novelty.get(kind, 1) < _NAMES or rng.random() < 0.3:
+        if not is_title or rng.random() < 0.3:
             return similar
         # A title or a name may be any words at all.
         others = [self._pack.any_word(rng) if rng.random() < 0.6 else rng.choice(tokens) for _ in tokens]

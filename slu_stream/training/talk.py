@@ -7,7 +7,7 @@ from random import Random
 from slu_stream.labels import Span
 from slu_stream.languages import language
 from slu_stream.languages.schema import Phrase
-from slu_stream.training.inventory import slot_uses
+from slu_stream.training.inventory import naming_intents, slot_uses
 from slu_stream.training.language import load_pack
 from slu_stream.training.lists import Lister
 from slu_stream.training.samples import Sample
@@ -39,7 +39,7 @@ class Rephraser:
             (lister.more_details, 0.5),
             (lister.more_items, 0.4),
         ]
-        self._items = setup.items
+        self._items, self._naming = setup.items, naming_intents(setup)
         self._likely: list[tuple[Change, float]] = [
             (self._other_article, 0.15 * recast),
             (self._reword_request, 0.6 * free),
@@ -70,6 +70,9 @@ class Rephraser:
         changes = (self._unlikely if loosely else []) + self._likely
         if sample.intent in self._items:  # a list has negations of its own, which keep clear of marks
             changes = self._listing + [each for each in changes if each[0] != self._negate]
+        if sample.intent in self._naming:  # random words outside a concept would look just like a title
+            random = (self._stray_word, self._unknown_request, self._scatter)
+            changes = [each for each in changes if each[0] not in random]
         for change, chance in changes:
             if rng.random() < chance and (changed := change(sample, rng)).tokens:
                 sample = changed
