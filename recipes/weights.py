@@ -34,7 +34,7 @@ from slu_stream.understanding.status import frame_of
 from slu_stream.values import SAID_AT
 
 _START = Fit(
-    -0.5, 0.6, 1, 1, 0.6, 0.2, 0.5, -0.5, -0.5, -3, -0.5, -0.5, -1
+    -0.5, 0.6, 1, 1, 0.6, 0.2, 0.5, -0.5, -0.5, -3, -0.5, -0.5, -1, -0.7
 )  # each weight's sign and rough size
 _PULL = 1.5
 _COST_OF_WRONG = {"en": 1.7, "fr": 2.5}  # against a right frame that is refused; the French encoder errs more

@@ -16,7 +16,7 @@ from slu_stream.understanding.resolver import Resolver
 from slu_stream.values import SAID_AT
 
 USUAL: Weights = {
-    "frame": list(FrameEvidence(0, 1, -1, 0, 0, -0.5, -1, -0.5)),
+    "frame": list(FrameEvidence(0, 1, -1, 0, 0, -0.5, -1, -0.5, belonging=1.3)),
     "concept": list(ConceptEvidence(0.5, 0.6, -1.5, -0.5, -2, -0.7)),
 }
 """Where a domain file's weights start: near to those that simulated errors give, when sentences are many."""

@@ -148,4 +148,4 @@ class EncoderSystem(System):
         write_json(folder / LEXICON, self._lexicon.whole.to_dict())
         for name in encoder.FILES:
             (folder / name).write_bytes((pack_folder(self.setup.language) / name).read_bytes())
-        return {}
+        return {"network": {"naming": sorted(naming_intents(self.setup))}}

@@ -21,6 +21,7 @@ _COORDINATIONS = 3  # sentences that fill a slot twice, for "a or b" to be usual
 _REPEATS = 0.1  # a slot filled twice in this share of its sentences takes several values
 _OFTEN_NEW = 0.2
 _ENOUGH_WRITTEN, _RICH = 4, 8  # values of a slot: to judge by, and to expect new ones
+_MANY_EXAMPLES = 10  # of an intent
 NAMES = 0.7  # a slot whose values are new this often holds titles or names
 _USUAL = 0.95  # the chance, by Laplace's rule, that an intent's bare hour is in its usual half of the day
 
@@ -77,17 +78,16 @@ def novelties(setup: Setup) -> dict[str, float]:
 
 
 def naming_intents(setup: Setup) -> set[str]:
-    """A domain file's intents that no template pins down, and that take titles or names: any words."""
+    """A domain file's intents that examples show, rather than templates, and that take titles or names: any words."""
     novelty = novelties(setup)
     names = {
         name
         for name, slot in setup.slots.items()
         if slot.open and not slot.type and novelty.get(kind_of(name), 0) >= NAMES
     }
-    uses = slot_uses(setup.train)
-    return {
-        i for i, required in setup.required.items() if not required and names.intersection(uses.get(i, ()))
-    }
+    uses, examples = slot_uses(setup.train), Counter(sample.intent for sample in setup.written)
+    shown = [i for i, required in setup.required.items() if not required and examples[i] >= _MANY_EXAMPLES]
+    return {intent for intent in shown if names.intersection(uses.get(intent, ()))}
 
 
 def unlisted_slots(setup: Setup) -> list[str]:

@@ -163,7 +163,9 @@ def _draft(job: TrainingJob, folder: Path, progress: Progress) -> tuple[Manifest
     if corpus.wordings:
         write_json(folder / WORDINGS, corpus.wordings.to_dict())
     if (folder / ENCODER).exists():
-        manifest = replace(manifest, network=write_exemplars(corpus, job.language, folder))
+        manifest = replace(
+            manifest, network={**manifest.network, **write_exemplars(corpus, job.language, folder)}
+        )
     write_manifest(folder, manifest)
     return manifest, prepared, score
 

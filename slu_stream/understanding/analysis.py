@@ -67,6 +67,9 @@ class Fit(NamedTuple):
     mended: float  # the tagger's mentions were moved or dropped
     unlisted: float  # how many open slots have words that they do not list
     stray_value: float  # a leftover word is a value of the intent's slots, a date or a number
+    names_doubt: (
+        float  # where a concept may be any words: 0 if the tags are certain, and 3 if they are a guess
+    )
 
 
 class Comparison(NamedTuple):
@@ -76,6 +79,7 @@ class Comparison(NamedTuple):
     restatement: Restatement | None
     unexplained: Sequence[int]  # the places of the tokens that count against it
     foreign_act: tuple[str, float]  # as `acts.foreign_act` gives it
+    belonging: float  # as `Exemplars.belonging` gives it
 
 
 @dataclass(slots=True)
@@ -139,6 +143,7 @@ class FrameEvidence(NamedTuple):
     likeness: float = 0.0
     nearness: float = 0.0
     intent_lead: float = 0.0
+    belonging: float = 0.0  # times the intent's breadth
 
 
 @dataclass(slots=True)

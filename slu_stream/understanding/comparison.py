@@ -53,6 +53,7 @@ class Comparer:
         self._encoder, self._wordings, self._manifest = bundle.encoder, bundle.wordings, bundle.manifest
         self._weights: Mapping[str, Sequence[float]] = bundle.manifest.network["weights"]
         self._breadths: Mapping[str, float] = bundle.manifest.network["breadths"]
+        self._naming = frozenset(bundle.manifest.network.get("naming", ()))
         self.exemplars = Exemplars(bundle)
 
     def ranked(
@@ -128,6 +129,7 @@ class Comparer:
             mended=is_mended,
             unlisted=sum(not resolver.expects(f.name, utterance.tokens[f.start : f.end]) for f in opened),
             stray_value=bool(strays),
+            names_doubt=log(21 - 20 * prediction.tags_probability) if intent in self._naming else 0,
         )
         breadth = self._breadths.get(intent, 1.0)
         narrow, broad = (sum(map(mul, self._weights[name], fit)) for name in ("narrow", "broad"))
@@ -137,8 +139,15 @@ class Comparer:
             unexplained = [at for at in said.outside if said.tokens[at] not in usual]
         unexplained = [said.places[at] for at in unexplained]
         restatement = best.restatement if best else None
+        belonging = self.exemplars.belonging(said.tokens, encoded.vector, intent)
         return Comparison(
-            narrow + breadth * (broad - narrow), fit, breadth, restatement, unexplained, (act, chance)
+            narrow + breadth * (broad - narrow),
+            fit,
+            breadth,
+            restatement,
+            unexplained,
+            (act, chance),
+            belonging,
         )
 
     def refusals(self, utterance: Utterance, comparison: Comparison) -> Iterator[Doubt]:

@@ -47,6 +47,7 @@ def evidence(
             "likeness": fit.likeness / 2,
             "nearness": 10 * fit.nearness - 7,
             "intent_lead": fit.intent_lead / 2,
+            "belonging": meaning.comparison.belonging * meaning.comparison.breadth,
         }
         frame = frame._replace(log_odds=meaning.comparison.log_odds, **parts)
     if confidences:
