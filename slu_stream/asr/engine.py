@@ -155,6 +155,15 @@ class Decoder:
         self.accept(samples)
         return self.result(n_best, drain=True)
 
+    def again(self, start: float, samples: Samples, n_best: int, drained: bool) -> list[Candidate]:
+        """Decode the newest audio once more, adapted to its voice. The stream then goes on from its end."""
+        if drained:  # which made Vosk forget the voice
+            self.accept(samples)
+            self.result()
+        self.origin = start - self.seconds
+        self.accept(samples)
+        return self.result(n_best, drain=drained)
+
     def _words(self, entry: dict[str, Any]) -> tuple[Word, ...]:
         words: list[Word] = []
         first = None  # of an alias's words, which come out as one

@@ -23,7 +23,13 @@ _SIGNAL_SILENCE = {
     **{f"endpoint.rule{rule}.min-trailing-silence": 1e6 for rule in (2, 3, 4, 5)},
 }
 # Keeping many paths alive where one is far ahead would have them expand the whole vocabulary.
-_DOMAIN_SEARCH = {"beam": 14, "lattice-beam": 4, "min-active": 20, "max-active": 800, "acoustic-scale": 1.15}
+_DOMAIN_SEARCH = {
+    "beam": 12.5,
+    "lattice-beam": 4,
+    "min-active": 20,
+    "max-active": 800,
+    "acoustic-scale": 1.15,
+}
 # A prompt's n-best list is rescored, so it must hold entries that are far behind.
 PROMPT_SEARCH = {"beam": 15, "lattice-beam": 8}
 _FEATURES = {"dither": 0}  # Kaldi's dither is unseeded, so the decoder adds its own

@@ -87,6 +87,11 @@ def _ends_in_link(symbols: Sequence[str], lang: str) -> bool:
     return False
 
 
+def _usual(levels: deque[float]) -> float:
+    """The level of a noise's louder moments."""
+    return sorted(levels)[len(levels) * 3 // 4]
+
+
 class PauseTimer:
     """Measures the pause that is under way."""
 
@@ -120,13 +125,17 @@ class PauseTimer:
     def new_turn(self) -> None:
         self._peak = max(self._recent, default=0.0)
 
+    @property
+    def noise(self) -> float:
+        """The level of earlier silences, over that of the turn's loudest block."""
+        return _usual(self._noise) / self._peak if self._noise and self._peak else 0.0
+
     def ends_turn(self, pauses: Pauses, chance_of_end: float, clock: float, least: float = 0.0) -> bool:
         """Whether the pause is long enough. Loud audio that is yet to be decoded prolongs it a little."""
         if self._since is None:
             return False
         # With no silence heard yet, the newest audio has to stand for the noise.
-        levels = sorted(self._noise or self._recent)
-        noise = levels[len(levels) * 3 // 4]
+        noise = _usual(self._noise or self._recent)
         needed = max(pauses.after(chance_of_end, noisy=noise > _NOISY * self._peak), least)
         spare = clock - self._since - max(needed - DECODER_LAG, 0)
         loud = max(self._recent) > max(_LOUD * self._peak, _ABOVE_NOISE * noise * bool(self._noise))

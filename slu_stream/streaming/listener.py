@@ -20,12 +20,14 @@ from slu_stream.streaming.answering import (
     doubt_unclear,
     least_pause,
 )
+from slu_stream.streaming.drowning import discounted
 from slu_stream.streaming.endpoint import DECODER_LAG, Pauses, PauseTimer, chance_of_end
 from slu_stream.streaming.hypotheses import between
 from slu_stream.streaming.names import NameDecoder
 from slu_stream.streaming.open_slots import OpenSlotDecoder
 from slu_stream.streaming.prompts import Prompt
 from slu_stream.streaming.recognisers import Recognisers
+from slu_stream.streaming.rehearing import heard_again, is_doubtful
 from slu_stream.streaming.rescoring import Rescorer
 from slu_stream.streaming.tape import Tape
 from slu_stream.streaming.turn import Final, State, Turn
@@ -69,6 +71,7 @@ class Listener:
         self._answering = Answering(understanding, recognisers, self._tape)
         self._names = NameDecoder(understanding, recognisers, self._tape)
         self._decoder: Decoder | None = None
+        self._adapted: Decoder | None = None  # the last to have heard a turn
         self._prompt: Prompt | None = None  # whose graph the decoder has
         self._blocks = 0
         self._turn = Turn()
@@ -171,13 +174,15 @@ class Listener:
             frame = replace(frame, amends=last.frame.id)
         else:
             frame = self._rescorer(self.context).frame(map(Word, heard))
-        ngrams = self._recognisers.ngrams
-        turn.chance_of_end = chance_of_end(frame, self.context.expect, ngrams, self._understanding.language)
+        turn.chance_of_end = self._chance_of_end(frame, self.context)
         prompt = self._recognisers.prompt_for((last.context if last else self.context).expect)
         turn.least_pause = least_pause(prompt, frame, turn.longest_gap, self._pauses)
         if self._partials:
             events.append(replace(frame, type="partial", at=self._now, audio_lost=turn.audio_lost))
         return events
+
+    def _chance_of_end(self, frame: Frame, context: Context) -> float:
+        return chance_of_end(frame, context.expect, self._recognisers.ngrams, self._understanding.language)
 
     def _is_over(self) -> bool:
         turn, pauses, clock = self._turn, self._pauses, self._tape.clock
@@ -196,6 +201,7 @@ class Listener:
         candidates = decoder.result(self._n_best, drain=drain)
         if self._prompt:
             candidates = self._answering.weighed(self._prompt, self.context, candidates)
+        noise = self._pause.noise
         self._pause.new_turn()
         brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _LONGEST_WORD]
         if turn.state is not State.SPEAKING and self._is_noise(brief):
@@ -214,16 +220,23 @@ class Listener:
         if self._prompt:
             candidates, is_answer = self._answering.hear(self._prompt, candidates, turn.heard_until)
             candidates = between(turn.heard_until, until, candidates)
-        events = self._start()
-        final = self._final(candidates, is_answer)
+        rescorer = self._rescorer(self.context, is_answer)
+        frame = rescorer.best(candidates)
+        may_gain = self._recognisers.has_domain_graph and not (self._prompt or turn.cut_off)
+        if may_gain and decoder is not self._adapted and is_doubtful(frame):
+            candidates = heard_again(decoder, self._tape, candidates, turn.heard_until, self._n_best, drain)
+            frame = rescorer.best(candidates)
+        events, self._adapted = self._start(), decoder
+        final = self._final(frame, rescorer, candidates, noise)
         self._turn = turn.next(final, clock, rest_from)
         self.alternatives = tuple(candidates[: self._alternatives_wanted])
         return [*events, replace(final.frame, at=self._now)]
 
-    def _final(self, candidates: Sequence[Candidate], is_answer: bool) -> Final:
-        """Rescore, amend, decode open slots again, and doubt. Each step takes the frame of the one before."""
-        rescorer, amended = self._rescorer(self.context, is_answer), None
-        frame = rescorer.best(candidates)
+    def _final(
+        self, frame: Frame, rescorer: Rescorer, candidates: Sequence[Candidate], noise: float
+    ) -> Final:
+        """Amend, decode open slots again, and doubt. Each step takes the frame of the one before."""
+        is_answer, amended = isinstance(rescorer, AnswerRescorer), None
         if (last := self._resumed(within=2 * DECODER_LAG)) and follows(last.frame, frame, self._pauses):
             earlier = self._rescorer(last.context, last.is_answer and is_answer)
             whole = earlier.best(candidates, before=last.frame)
@@ -231,6 +244,9 @@ class Listener:
                 frame, rescorer, amended = whole, earlier, last.frame
         is_answer = isinstance(rescorer, AnswerRescorer)
         frame = self._second_hearings(frame, rescorer, is_answer)
+        if not is_answer:
+            ending = self._chance_of_end(frame, rescorer.context)
+            frame = discounted(frame, noise, ending, self._understanding.threshold)
         if self._turn.audio_lost or (amended and amended.audio_lost):
             frame = replace(frame.doubted(_AUDIO_LOST), audio_lost=True)
         if self._turn.cut_off or (last and CUT_OFF in last.frame.doubts):

@@ -16,7 +16,7 @@ _NEGLIGIBLE = 0.01  # of the best entry's share: no amount of sense makes up for
 _SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing", "conflict"})
 _MAY_BE_MISHEARD = frozenset({"unexplained_words", "several_requests"})
 # Entries with any other doubt than these win once they have this share of the list.
-_MAJORITIES = ((_SIGNS_OF_MISHEARING | _MAY_BE_MISHEARD, 0.5), (_SIGNS_OF_MISHEARING, 0.8))
+_MAJORITIES = ((_SIGNS_OF_MISHEARING | _MAY_BE_MISHEARD, 0.35), (_SIGNS_OF_MISHEARING, 0.8))
 
 
 @dataclass(frozen=True)
