@@ -2,7 +2,7 @@
 
     python -m benchmarks.domains text speech clinc snips several [--split dev]
 
-text, speech: the domains in benchmarks/domains, typed, and spoken by flite in voices that nothing trained on.
+text, speech: the domains in benchmarks/domains, typed, and spoken by flite. Test has voices of its own.
 several: those domains' turns with several requests, and how often a single request is split.
 clinc, snips: domain files of ten and twenty examples an intent, on those corpora's own splits.
 """
@@ -24,7 +24,7 @@ from slu_stream.scoring.judging import Verdict, by_kind, judge
 from slu_stream.scoring.outcomes import Tally, outcome_of
 from slu_stream.scoring.tables import percent
 
-_VOICES = ("rms", "awb")
+_VOICES = {"dev": ("slt", "kal16"), "test": ("rms", "awb")}
 
 
 def row(name: str, verdicts: Sequence[Verdict], more: str = "") -> None:
@@ -42,7 +42,7 @@ def domains(options: argparse.Namespace, spoken: bool) -> None:
         )
         if spoken and model.language != "en":
             continue
-        voices = _VOICES if spoken else (None,)
+        voices = _VOICES[options.split] if spoken else (None,)
         verdicts = [
             v for at, voice in enumerate(voices) for v in judge(model, cases[at :: len(voices)], voice)
         ]

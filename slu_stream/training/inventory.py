@@ -78,7 +78,7 @@ def novelties(setup: Setup) -> dict[str, float]:
 
 
 def naming_intents(setup: Setup) -> set[str]:
-    """A domain file's intents that examples show, rather than templates, and that take titles or names: any words."""
+    """A domain file's intents that examples show, and that take titles or names, which may be any words."""
     novelty = novelties(setup)
     names = {
         name
