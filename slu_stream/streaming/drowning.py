@@ -1,6 +1,7 @@
 """In noise a soft word may be lost whole, and then no entry of the n-best list shows that it was said."""
 
 from dataclasses import replace
+from math import prod
 
 from slu_stream.frames import Doubt, Frame
 
@@ -16,8 +17,13 @@ def discounted(frame: Frame, noise: float, chance_of_end: float, threshold: floa
         return frame
     agreed = sum(share for words, share in frame.n_best if words == frame.words)
     risks = _LOST_ENDING * max(1 - chance_of_end / _WHOLE, 0), _LOST_WORD * (1 - agreed)
-    confidence = round(frame.confidence * (1 - masking * risks[0]) * (1 - masking * risks[1]), 4)
-    if frame.status == "ok" and confidence < threshold:
-        because = f"noise may have drowned some words, which leaves a confidence of {confidence:.2f}"
-        frame = frame.doubted(Doubt("low_confidence", None, because))
-    return replace(frame, confidence=confidence)
+    kept = prod(1 - masking * risk for risk in risks)
+
+    def lowered(request: Frame) -> Frame:
+        confidence = round((request.confidence or 0) * kept, 4)
+        if request.status == "ok" and confidence < threshold:
+            because = f"noise may have drowned some words, which leaves a confidence of {confidence:.2f}"
+            request = request.doubted(Doubt("low_confidence", None, because))
+        return replace(request, confidence=confidence)
+
+    return frame.with_each_request(lowered)

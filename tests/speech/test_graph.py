@@ -11,8 +11,9 @@ import pytest
 from slu_stream import SluError
 from slu_stream.asr import engine, overlay
 from slu_stream.asr.engine import Engine
+from slu_stream.asr.everyday import Everyday
 from slu_stream.asr.general import GeneralModel
-from slu_stream.asr.ngrams import Ngrams
+from slu_stream.asr.ngrams import END, Ngrams
 from slu_stream.asr.spelling import Spelling
 from slu_stream.labels import Span
 from slu_stream.slots import ListedValue, Slot
@@ -162,3 +163,10 @@ def test_unsayable_words_are_listed_until_an_alias_mends_them(general):
     notice = spelling.notice(["bring", "quaffix"], {"drink": Slot(values=drinks)})
     assert "cannot say: zorblatt." in notice
     assert spelling.notice(["bring"], {"drink": Slot(values=drinks[1:])}) is None
+
+
+def test_everyday_counts_keep_common_triples_and_endings():
+    everyday = Everyday.count([*[["turn", "it", "off"]] * 9, ["turn", "it", "round"], ["eat", "it"]])
+    assert everyday.after_word["it"] == {"off": 9, "round": 1, END: 1}
+    assert everyday.chances("turn it") == pytest.approx({"off": 0.82})
+    assert "eat it" not in everyday.after_pair
