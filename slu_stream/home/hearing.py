@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slu_stream.bundle import Manifest
-from slu_stream.frames import Frame, Hypothesis, Intent
+from slu_stream.frames import Doubt, Frame, Hypothesis, Intent, Word
 from slu_stream.home.agent import Agent
 from slu_stream.home.commands import Question
 from slu_stream.home.sentences import Sentences
 from slu_stream.labels import Labels
+from slu_stream.languages import language, speak
 from slu_stream.slots import Context, Slot
 from slu_stream.streaming.endpoint import Pauses
 from slu_stream.streaming.listener import Listener
@@ -25,6 +26,8 @@ CLEAR = 0.7
 
 _ONE_TURN = Pauses(short=Pauses().max_turn, long=Pauses().max_turn)  # the client ends the utterance
 _HOME_WORDS = {"name", "conversation_command"}  # wildcards that the home's own graph hears best
+_SURE = 0.9  # a word's confidence
+_MAY_HIDE_A_NAME = Doubt("unknown_value", "name", "words that were not made out may name another device")
 _NO_CONTEXT = Context(None)
 
 
@@ -88,6 +91,9 @@ class HomeUnderstander:
         """Several requests, and any question about them, become one meaning, to be weighed as a whole."""
         outcome = self.agent.understand(heard, self.area, self.question)
         frame, requests = outcome.frame, outcome.frame.requests or [outcome.frame]
+        is_spelled_out = outcome.commands and all(command.response for command in outcome.commands)
+        if not is_spelled_out and self._may_hide_a_name(heard.words):
+            return frame.doubted(_MAY_HIDE_A_NAME)
         if all(
             each.status == "ok" or {doubt.kind for doubt in each.doubts} == {"ambiguous"} for each in requests
         ):
@@ -99,6 +105,24 @@ class HomeUnderstander:
                 frame, status="ok", confidence=1, intent=intent, concepts=concepts, doubts=(), requests=()
             )
         return frame
+
+    def _may_hide_a_name(self, words: Sequence[Word]) -> bool:
+        """Whether an unclear word lies between an article and a device, as in "the go v strip"."""
+        own, (tokens, owners) = language(self.language), speak([word.word for word in words], self.language)
+        named = {
+            at for mention in self.agent.names.mentions(tokens) for at in range(mention.start, mention.end)
+        }
+        between: list[Word] | None = None  # since an article
+        for at, token in enumerate(tokens):
+            if at in named and any((word.confidence or 1) < _SURE for word in between or ()):
+                return True
+            if at in named or token in own.cues.prepositions | own.cues.both:
+                between = None
+            elif between is None:
+                between = [] if token in own.phrases.articles else None
+            elif self.agent.vocabulary.meanings.get((token,), ("",))[0] != "cue":
+                between.append(words[owners[at]])
+        return False
 
     def choose(self, frames: Sequence[Frame], weights: Sequence[float]) -> Frame:
         """A device that the home lacks is no sign of mishearing, so any refusal counts against a request."""

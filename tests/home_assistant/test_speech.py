@@ -3,7 +3,7 @@
 import pytest
 
 from slu_stream.asr.ngrams import END, advance
-from slu_stream.frames import Heard, Hypothesis
+from slu_stream.frames import Heard, Hypothesis, Word
 from slu_stream.home.agent import Agent
 from slu_stream.home.hearing import HomeUnderstander
 from slu_stream.home.records import Area, Entity, Floor, Home
@@ -79,6 +79,15 @@ def test_a_request_must_have_been_heard_clearly(first, second, share, status):
     ]
     frame = Rescorer(HomeUnderstander(Agent(HOME), "en", None, {}), Context(None)).choose(entries)
     assert (frame.status == "ok") == (status == "ok")
+
+
+@pytest.mark.parametrize(("confidence", "status"), [(1.0, "ok"), (0.6, "unsure")])
+def test_a_word_that_is_passed_over_before_a_device_must_be_clear(confidence, status):
+    words = [
+        Word(word, confidence=confidence if word == "okay" else 1) for word in "kill the okay lamp".split()
+    ]
+    [frame] = HomeUnderstander(Agent(HOME), "en", None, {}).frames([Hypothesis(tuple(words))], Context(None))
+    assert frame.status == status
 
 
 def test_a_french_graph_expects_the_names_of_the_right_kind():
