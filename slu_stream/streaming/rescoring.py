@@ -14,7 +14,7 @@ _MOST_ENTRIES = 20
 _MOST_FAVOURED = 1000  # values of one slot: in a longer list, most words are in some value
 _NEGLIGIBLE = 0.01  # of the best entry's share: no amount of sense makes up for less
 _SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing", "conflict"})
-_MAY_BE_MISHEARD = frozenset({"unexplained_words", "several_requests"})
+_MAY_BE_MISHEARD = frozenset({"unexplained_words", "several_requests", "ambiguous_item", "incomplete_item"})
 # Entries with any other doubt than these win once they have this share of the list.
 _MAJORITIES = ((_SIGNS_OF_MISHEARING | _MAY_BE_MISHEARD, 0.35), (_SIGNS_OF_MISHEARING, 0.8))
 

@@ -55,7 +55,9 @@ def best_supported(frames: Sequence[Frame], weights: Sequence[float], threshold:
 
 
 def _meaning(frame: Frame) -> object:
-    return frame.intent and frame.intent.name, [(c.name, c.value, c.item) for c in frame.concepts]
+    """What an item must not have is part of it."""
+    held = [*frame.concepts, *(c for c in frame.withdrawn if c.item and c.reason == "negated")]
+    return frame.intent and frame.intent.name, [(c.name, c.value, c.item, c.reason) for c in held]
 
 
 def _capped(frame: Frame, chances: Sequence[tuple[Frame, float]], share: float, threshold: float) -> Frame:
