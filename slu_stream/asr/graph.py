@@ -13,6 +13,7 @@ from slu_stream.asr.aliases import Aliases
 from slu_stream.asr.decoys import ANY, Choices, Decoys, Phrases
 from slu_stream.asr.everyday import Everyday
 from slu_stream.asr.general import GeneralModel
+from slu_stream.asr.linking import add_links
 from slu_stream.asr.ngrams import END, START, History, Ngrams, advance, class_symbol, is_class
 from slu_stream.asr.spelling import Spelling
 from slu_stream.languages import tokenise
@@ -82,6 +83,7 @@ def domain_graph(
         else:
             _add_class(graph, class_symbol(name), *decoys.added_to(phrases, slot.open), memory=4)
     spelling.respell(graph)
+    add_links(graph, ngrams, general.ids, lang)
     for history in filter(None, ngrams.followers):
         graph.add(history, "", ngrams.backoff(history), history[1:])
     _add_general(graph, ngrams, general, lang)

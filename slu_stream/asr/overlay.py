@@ -36,7 +36,7 @@ _FEATURES = {"dither": 0}  # Kaldi's dither is unseeded, so the decoder adds its
 _STOCK_LANGUAGE_MODEL = ("graph/Gr.fst", "graph/words.txt", "rescore/", "rnnlm/")
 _CHECKSUM = "checksum"  # written last
 _MOST_FOLDERS = 24
-_VERSION = 8  # of what is written here, the graph included: a change makes every cached folder stale
+_VERSION = 9  # of what is written here, the graph included: a change makes every cached folder stale
 
 
 @cache

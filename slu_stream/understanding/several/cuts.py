@@ -128,6 +128,8 @@ def _is_in_list(turn: Turn, at: int) -> bool:
     if following and following.start < at:
         return turn.known.is_listed(following.name, turn.tokens[following.start : at])
     is_after_one = bool(before) and before[-1].end >= at - 2
+    if is_after_one and before[-1].end < at and turn.phrase_at(before[-1].end, turn.links.joining):
+        return False
     return is_after_one and any(following and each.name == following.name for each in before)
 
 

@@ -20,6 +20,11 @@ _MARGIN = 0.1  # by which two pieces must each be surer than one sentence that h
 
 def is_whole(turn: Turn, piece: Piece) -> bool:
     """Whether it is plainly a request, even with no word between it and its neighbour."""
+    is_marked = ends_clause(turn, piece.own.stop) or (
+        piece.own.start > 0 and ends_clause(turn, piece.own.start)
+    )
+    if len(piece.own) < 2 and not (is_marked or piece.is_elliptical):
+        return False
     if not turn.known.checks_words or piece.is_elliptical or piece.log_confidence > _VERY_SURE:
         return piece.is_ok
     start, end, prepositions = piece.own.start, piece.own.stop, turn.cues.prepositions
@@ -29,7 +34,6 @@ def is_whole(turn: Turn, piece: Piece) -> bool:
     elif turn.opens_as_part(start):  # "the hall light on, ..." is whole, unlike "the hall light, turn it off"
         is_taken_up = turn.stretches(turn.links.thing, range(end, min(end + 5, turn.size)))
         words = (ends_clause(turn, end) or end == turn.size) and not is_taken_up and len(piece.own) > 1
-    is_marked = ends_clause(turn, end) or (start > 0 and ends_clause(turn, start))
     return piece.is_ok and words > 0 and piece.log_confidence > (_FAIRLY_SURE if is_marked else _SURE)
 
 
@@ -44,6 +48,9 @@ def may_follow(turn: Turn, earlier: Sequence[Piece], cut: Cut, piece: Piece) -> 
         return False
     if piece.is_elliptical:
         return True
+    is_borrowed = any(before.places[each.start] < before.own.start for each in before.found)
+    if cut.kind == "bare" and is_borrowed and turn.opens_as_part(piece.own.start):
+        return False  # this is the thing that the request before was thought to lack
     if cut.kind != "link" and not (is_whole(turn, before) and is_whole(turn, piece)):
         return False
     if not before.is_ok and not _fault_is_its_own(turn, before, is_last=False):

@@ -46,7 +46,7 @@ def reading(turn: Turn, own: range, cut: Cut | None, earlier: Sequence[Piece]) -
         )
         if not (is_part or has_object or cut.kind == "bare" or (clause.is_ok and turn.wording(clause))):
             part = _elliptical(turn, places, before, is_added=False)
-            part = part if part and part.is_ok else clause
+            part = part if part and part.is_ok and not _has_new_words(turn, part, before) else clause
         elif not is_part or (_stands_alone(turn, clause, before) and _outdoes(clause, part)):
             part = clause
     return part and part._replace(own=own)
