@@ -107,6 +107,17 @@ def test_an_amended_turn_repeats_no_word(server, speech, size):
     assert not any("boston" in reply.get("partial", "") for reply in replies[after:])
 
 
+def test_a_turn_with_several_requests(server, speech):
+    said = f"{BOSTON} and what is the fare from dallas to atlanta"
+    replies = call(server, speech(0.3, said, 1).tobytes())
+    frame = frames_of(replies)[-1]
+    assert (text_of(replies), frame["status"]) == (said, "several")
+    assert [(each["id"], each["status"], each["intent"]["name"]) for each in frame["requests"]] == [
+        (frame["id"], "ok", "atis_flight"),
+        (frame["id"], "ok", "atis_airfare"),
+    ]
+
+
 def test_asterisks_way(server, one_turn):
     """It offers a subprotocol, sends no config, and speaks 8 kHz."""
     pcm = soxr.resample(np.frombuffer(one_turn, np.int16), 16000, 8000).tobytes() + bytes(32000)
