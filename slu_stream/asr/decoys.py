@@ -50,7 +50,9 @@ class Decoys:
         for place, word in enumerate(phrase):
             if self._may_name(word):
                 yield phrase[:place], self._like(word), phrase[place + 1 :]
-                yield phrase[: max(place - 1, 0)], self._before(word), phrase[place:]
+                # A decoy takes the place of "white" in "white sugar", but comes after "a bit of".
+                is_qualified = place > 0 and self._may_name(phrase[place - 1])
+                yield phrase[: place - is_qualified], self._before(word), phrase[place:]
 
     def _may_name(self, word: str) -> bool:
         return word in self._general.ids and self._general.chance(word) < _FUNCTION_WORD

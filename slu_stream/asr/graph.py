@@ -23,9 +23,9 @@ from slu_stream.word_vectors import WordVectors
 _EMPTY_SENTENCE = 0.3  # without it, trailing noise is heard as the domain's shortest sentence
 _TYPED_SAMPLES = 1500
 _UNSEEN_SHARE = 0.3  # of a slot's probability, for its type's forms and its listed values
-_ESCAPE = 0.1  # the least chance, after any word, of going on in the general language
+_ESCAPE = 0.05  # the least chance, after any word, of going on in the general language
 _STAYING, _GENERAL_BACKOFF = 0.8, 0.25  # once there: the weight of going on so, and the least of backing off
-_GENERAL_WEIGHT = 0.6  # of the general language's words, beside the domain's unigram
+_GENERAL_WEIGHT = 0.3  # of the general language's words, beside the domain's unigram
 
 
 def listed_phrases(slot: Slot, lang: str) -> list[str]:

@@ -24,7 +24,7 @@ _SIGNAL_SILENCE = {
 }
 # Keeping many paths alive where one is far ahead would have them expand the whole vocabulary.
 _DOMAIN_SEARCH = {
-    "beam": 12.5,
+    "beam": 12.2,
     "lattice-beam": 4,
     "min-active": 20,
     "max-active": 800,

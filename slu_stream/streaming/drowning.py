@@ -10,10 +10,14 @@ _WHOLE = 0.5  # a chance of ending, past which a sentence is taken to be complet
 _LOST_ENDING, _LOST_WORD = 0.2, 0.15  # the most that each takes from the confidence
 
 
-def discounted(frame: Frame, noise: float, chance_of_end: float, threshold: float) -> Frame:
+def masking_by(noise: float) -> float:
+    """From 0, where noise hides nothing, to 1."""
+    return min(max((noise - _QUIET) / (_LOUD - _QUIET), 0), 1)
+
+
+def discounted(frame: Frame, masking: float, chance_of_end: float, threshold: float) -> Frame:
     """The confidence falls where the sentence could well go on, and where the list disagrees on its words."""
-    masking = min((noise - _QUIET) / (_LOUD - _QUIET), 1)
-    if masking <= 0 or not frame.confidence:
+    if not (masking and frame.confidence):
         return frame
     agreed = sum(share for words, share in frame.n_best if words == frame.words)
     risks = _LOST_ENDING * max(1 - chance_of_end / _WHOLE, 0), _LOST_WORD * (1 - agreed)

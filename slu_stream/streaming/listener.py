@@ -20,7 +20,7 @@ from slu_stream.streaming.answering import (
     doubt_unclear,
     least_pause,
 )
-from slu_stream.streaming.drowning import discounted
+from slu_stream.streaming.drowning import discounted, masking_by
 from slu_stream.streaming.endpoint import DECODER_LAG, Pauses, PauseTimer, chance_of_end
 from slu_stream.streaming.hypotheses import between
 from slu_stream.streaming.names import NameDecoder
@@ -201,7 +201,7 @@ class Listener:
         candidates = decoder.result(self._n_best, drain=drain)
         if self._prompt:
             candidates = self._answering.weighed(self._prompt, self.context, candidates)
-        noise = self._pause.noise
+        masking = masking_by(self._pause.noise)
         self._pause.new_turn()
         brief = [w.word for w in candidates[0].words if (w.end or 0) - (w.start or 0) < _LONGEST_WORD]
         if turn.state is not State.SPEAKING and self._is_noise(brief):
@@ -220,33 +220,31 @@ class Listener:
         if self._prompt:
             candidates, is_answer = self._answering.hear(self._prompt, candidates, turn.heard_until)
             candidates = between(turn.heard_until, until, candidates)
-        rescorer = self._rescorer(self.context, is_answer)
+        rescorer = replace(self._rescorer(self.context, is_answer), masking=0 if self._prompt else masking)
         frame = rescorer.best(candidates)
         may_gain = self._recognisers.has_domain_graph and not (self._prompt or turn.cut_off)
         if may_gain and decoder is not self._adapted and is_doubtful(frame):
             candidates = heard_again(decoder, self._tape, candidates, turn.heard_until, self._n_best, drain)
             frame = rescorer.best(candidates)
         events, self._adapted = self._start(), decoder
-        final = self._final(frame, rescorer, candidates, noise)
+        final = self._final(frame, rescorer, candidates)
         self._turn = turn.next(final, clock, rest_from)
         self.alternatives = tuple(candidates[: self._alternatives_wanted])
         return [*events, replace(final.frame, at=self._now)]
 
-    def _final(
-        self, frame: Frame, rescorer: Rescorer, candidates: Sequence[Candidate], noise: float
-    ) -> Final:
+    def _final(self, frame: Frame, rescorer: Rescorer, candidates: Sequence[Candidate]) -> Final:
         """Amend, decode open slots again, and doubt. Each step takes the frame of the one before."""
-        is_answer, amended = isinstance(rescorer, AnswerRescorer), None
+        is_answer, masking, amended = isinstance(rescorer, AnswerRescorer), rescorer.masking, None
         if (last := self._resumed(within=2 * DECODER_LAG)) and follows(last.frame, frame, self._pauses):
-            earlier = self._rescorer(last.context, last.is_answer and is_answer)
+            earlier = replace(self._rescorer(last.context, last.is_answer and is_answer), masking=masking)
             whole = earlier.best(candidates, before=last.frame)
             if is_one_turn(last.frame, frame, whole, self.context.expect != last.context.expect):
                 frame, rescorer, amended = whole, earlier, last.frame
         is_answer = isinstance(rescorer, AnswerRescorer)
         frame = self._second_hearings(frame, rescorer, is_answer)
-        if not is_answer:
+        if masking:
             ending = self._chance_of_end(frame, rescorer.context)
-            frame = discounted(frame, noise, ending, self._understanding.threshold)
+            frame = discounted(frame, masking, ending, self._understanding.threshold)
         if self._turn.audio_lost or (amended and amended.audio_lost):
             frame = replace(frame.doubted(_AUDIO_LOST), audio_lost=True)
         if self._turn.cut_off or (last and CUT_OFF in last.frame.doubts):

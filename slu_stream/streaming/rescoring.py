@@ -9,10 +9,12 @@ from slu_stream.frames import Frame, Heard, Hypothesis, Word
 from slu_stream.slots import Context
 from slu_stream.streaming.hypotheses import distinct, favouring
 from slu_stream.streaming.understander import Understander
+from slu_stream.understanding.choosing import sense
 
 _MOST_ENTRIES = 20
 _MOST_FAVOURED = 1000  # values of one slot: in a longer list, most words are in some value
 _NEGLIGIBLE = 0.01  # of the best entry's share: no amount of sense makes up for less
+_SENSE_IN_NOISE, _MAJORITY_IN_NOISE = 0.5, 0.5  # a power, and the least of the shares below
 _SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing", "conflict"})
 _MAY_BE_MISHEARD = frozenset({"unexplained_words", "several_requests", "ambiguous_item", "incomplete_item"})
 # Entries with any other doubt than these win once they have this share of the list.
@@ -28,6 +30,7 @@ class Rescorer:
     id: str = "1"
     source: str | None = None
     phrases: Sequence[str] = ()  # that the caller favours
+    masking: float = 0.0  # by noise, from 0 to 1: the more there is, the more sense counts against sound
 
     def frame(self, words: Iterable[Word]) -> Frame:
         """A quick frame, of words that may yet change."""
@@ -59,10 +62,13 @@ class Rescorer:
                 weight * any(doubt.kind not in excused for doubt in frame.all_doubts)
                 for frame, weight in zip(frames, weights, strict=True)
             ]
-            if sum(refused) > bar * sum(weights):
+            if sum(refused) > max(bar, _MAJORITY_IN_NOISE * self.masking) * sum(weights):
                 weights = tuple(refused)
                 break
-        chosen = self.understanding.choose(frames, weights)
+        power = _SENSE_IN_NOISE * self.masking
+        chosen = self.understanding.choose(
+            frames, [w * sense(f) ** power for f, w in zip(frames, weights, strict=True)]
+        )
         return replace(chosen, n_best=n_best)
 
     def frames(self, sentences: Iterable[tuple[Word, ...]], brief: bool = False) -> list[Frame]:

@@ -10,7 +10,7 @@ from slu_stream import Context, Frame, settled
 from slu_stream.asr.engine import Decoder
 from slu_stream.frames import Heard
 from slu_stream.streaming import rehearing
-from slu_stream.streaming.drowning import discounted
+from slu_stream.streaming.drowning import discounted, masking_by
 
 REQUEST = "show me flights from boston to denver"
 
@@ -42,9 +42,9 @@ def test_only_a_first_turn_is_heard_again_and_the_clock_is_kept(flights, speech,
 def test_noise_lowers_the_confidence_of_what_could_go_on_or_is_disputed(flights):
     frame = replace(flights.understand(REQUEST), confidence=0.99)
     agreed, disputed = (replace(frame, n_best=(Heard(frame.words, share),)) for share in (1.0, 0.3))
-    assert discounted(disputed, 0.01, 0.0, 0.5) == disputed
-    assert discounted(agreed, 0.3, 0.9, 0.5) == agreed
-    assert discounted(agreed, 0.3, 0.1, 0.5).confidence < 0.9
-    assert discounted(disputed, 0.3, 0.9, 0.5).confidence < 0.9
-    weak = discounted(replace(disputed, confidence=0.6), 0.3, 0.0, 0.5)
+    assert discounted(disputed, masking_by(0.01), 0.0, 0.5) == disputed
+    assert discounted(agreed, 1, 0.9, 0.5) == agreed
+    assert discounted(agreed, 1, 0.1, 0.5).confidence < 0.9
+    assert discounted(disputed, 1, 0.9, 0.5).confidence < 0.9
+    weak = discounted(replace(disputed, confidence=0.6), 1, 0.0, 0.5)
     assert (weak.status, [doubt.kind for doubt in weak.doubts]) == ("unsure", ["low_confidence"])
