@@ -6,18 +6,20 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from slu_stream.asr.ngrams import class_symbol
-from slu_stream.frames import Frame
+from slu_stream.asr.ngrams import class_symbol, is_class
+from slu_stream.frames import MAX_WORDS, Frame
 from slu_stream.languages import language
 from slu_stream.understanding.outline import scan
 from slu_stream.understanding.several.pieces import Found, Knowledge, Turn
 
-_ENDS_CLAUSE = re.compile(r"([,;!?…]|\w{4}\.)$")  # "p. m." and "St." do not
+_ENDS_CLAUSE = re.compile(r"([,;!?…]|\w{4}\.)(?!\S)")  # "p. m." and "St." do not
+_POOR = 0.2  # a lower confidence is no further sign of two requests
+_FAR = 3  # words
 _LIST_REACH = 9  # tokens from a member of a list to the list's "and"
 # The least odds of a seam that are worth a try, in a turn whose odds as one request are even.
-_BARE, _BARE_IN_CORPUS, _LINKED_IN_CORPUS = 0.1, 1.5, 0.1
-_NEVER = 15.0  # odds that hardly any seam has
-_MARKED = 10  # what punctuation multiplies them by
+_BARE, _BARE_IN_CORPUS = 0.1, 2.5
+_NEVER = 12.0  # odds that hardly any seam has
+_MARKED, _LINKED = 10, 25  # what punctuation, and a link, multiply them by
 
 
 class Cut(NamedTuple):
@@ -33,21 +35,39 @@ def may_have_cuts(whole: Frame, symbols: Sequence[str], known: Knowledge) -> boo
     """A quick look, which most turns fail. `symbols` are the tokens, with a class for each concept."""
     if whole.items and whole.status == "ok":
         return False
-    if known.checks_words or not _link_words(known.language).isdisjoint(symbols):
+    if known.checks_words:
         return True
-    least = _least_odds(whole, known) / (_MARKED if "," in whole.text or ". " in whole.text else 1)
+    least, (links, followers) = _least_odds(whole, known), _link_words(known.language)
+    if not links.isdisjoint(symbols[1:-1]):
+        if any(doubt.kind == "conflict" for doubt in whole.doubts):
+            return True
+        for before, link, after in zip(symbols, symbols[1:], symbols[2:], strict=False):
+            if (
+                link in links
+                and not is_class(after)
+                and (after in followers or known.seam(before, after) > least / _LINKED)
+            ):
+                return True
+    least /= _MARKED if _ENDS_CLAUSE.search(whole.text[:-1]) else 1
     return least < _NEVER and any(known.seam(*pair) > least for pair in pairwise(symbols[1:-1]))
 
 
 @cache
-def _link_words(lang: str) -> frozenset[str]:
-    """A word of each link, the longest, as that is seldom a common one."""
-    return frozenset(max(phrase, key=len) for phrase in language(lang).links.joining)
+def _link_words(lang: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The links of one word, and the words after which the n-grams cannot judge one."""
+    links = language(lang).links
+    firsts = {phrase[0] for phrase in (*links.joining, *links.beside, *links.likewise)}
+    return frozenset(each[0] for each in links.joining if len(each) == 1), frozenset(firsts)
 
 
 def _least_odds(whole: Frame, known: Knowledge) -> float:
     """The surer a turn is as one request, the plainer must a seam be."""
-    chance = max(whole.confidence or 0, 0.2) if whole.status == "ok" else 0.2
+    chance = max(whole.confidence or 0, _POOR) if whole.status == "ok" else _POOR
+    ends: dict[str, int] = {}
+    for concept in whole.tagged:  # a slot said again, much later, is a sign of two requests
+        if concept.span[0] - ends.get(concept.name, MAX_WORDS) > _FAR:
+            chance = min(chance, 0.5)
+        ends[concept.name] = concept.span[1]
     return float((_BARE if known.checks_words else _BARE_IN_CORPUS) * (chance / (1.001 - chance)) ** 0.5)
 
 
@@ -91,17 +111,21 @@ def _linked(turn: Turn) -> Iterator[Cut]:
         ):
             start, is_linked = start + length, True
         if is_linked and start < turn.size:
-            is_clause = turn.known.checks_words or seam_at(turn, at, start) > _LINKED_IN_CORPUS
+            is_clause = turn.known.checks_words or seam_at(turn, at, start) * _LINKED > _least_odds(
+                turn.whole, turn.known
+            )
             if is_clause or _may_be_part(turn, start):
                 yield Cut(at, start, "link", is_clause)
         at = start if is_linked else at + 1
 
 
 def _may_be_part(turn: Turn, at: int) -> bool:
-    """Where nothing checks the words, a part needs a sign: a slot with two values, or "the"."""
+    """Where nothing checks the words, a part needs a sign: two values for a slot, or an early "the"."""
     if turn.known.checks_words or turn.phrase_at(at, turn.links.likewise):
         return True
-    return turn.tokens[at] in turn.determiners or any(doubt.kind == "conflict" for doubt in turn.whole.doubts)
+    conflicts = {doubt.slot for doubt in turn.whole.doubts if doubt.kind == "conflict"}
+    is_value = any(at <= each.start <= at + 2 and each.name in conflicts for each in turn.tagged)
+    return is_value or (turn.tokens[at] in turn.determiners and turn.size <= _LIST_REACH)
 
 
 def _unlinked(turn: Turn, linked: list[Cut]) -> Iterator[Cut]:

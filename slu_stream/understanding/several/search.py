@@ -62,6 +62,10 @@ class _Search:
             piece = reading(turn, range(start, following.end if following else turn.size), cut, pieces)
             if not piece or (following and following.kind == "bare" and not is_whole(turn, piece)):
                 continue
+            if not (
+                turn.known.checks_words or piece.is_ok or not following or turn.opens_as_part(following.start)
+            ):
+                continue
             if cut and not may_follow(turn, pieces, cut, piece):
                 continue
             if not following:

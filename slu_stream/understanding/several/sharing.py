@@ -10,7 +10,7 @@ from slu_stream.understanding.several.cuts import Cut, skip_idle
 from slu_stream.understanding.several.pieces import Found, Piece, Places, Turn
 
 _MOST_TRIES = 8  # sentences for one stretch of the turn
-_LONGEST_PART = 10  # tokens
+_LONGEST_PART, _LONGEST_UNCHECKED = 10, 4  # tokens; the second where nothing checks the words
 _PER_CONCEPT, _SAME_INTENT = 0.7, 0.5  # what these add to a reading's log confidence
 
 
@@ -44,7 +44,8 @@ def reading(turn: Turn, own: range, cut: Cut | None, earlier: Sequence[Piece]) -
             second in turn.determiners and first not in turn.small_words
             for first, second in pairwise(turn.said(places[:3]))
         )
-        if not (is_part or has_object or cut.kind == "bare" or (clause.is_ok and turn.wording(clause))):
+        has_verb = has_object or (clause.is_ok and turn.wording(clause))
+        if turn.known.checks_words and not (is_part or has_verb or cut.kind == "bare"):
             part = _elliptical(turn, places, before, is_added=False)
             part = part if part and part.is_ok and not _has_new_words(turn, part, before) else clause
         elif not is_part or (_stands_alone(turn, clause, before) and _outdoes(clause, part)):
@@ -152,7 +153,7 @@ def _phrase_end(turn: Turn, piece: Piece, start: int) -> int:
 
 def _elliptical(turn: Turn, part: Places, before: Piece, is_added: bool) -> Piece | None:
     """The request before, with this part in the place of one of its own."""
-    if len(part) > _LONGEST_PART:
+    if len(part) > (_LONGEST_PART if turn.known.checks_words else _LONGEST_UNCHECKED):
         return None
     tried = [
         (turn.read(before.places[:start] + said + before.places[end:]), said)
@@ -236,11 +237,10 @@ def _fit(turn: Turn, piece: Piece, part: Places, before: Piece) -> float | None:
 
 
 def _is_plain(turn: Turn, piece: Piece, part: Places, before: Piece) -> bool:
-    """Where nothing checks the words, a part must be one short thing, in a request that is sure."""
-    said = [token for token in turn.said(part) if token not in turn.small_words]
+    """Where nothing checks the words, a part must be one thing, in a request that is sure."""
     is_parallel = piece.names == before.names and bool(piece.names)
     is_thing = piece.intent != before.intent and turn.tokens[part[0]] in turn.determiners
-    return piece.is_ok and len(said) <= 3 and (is_parallel or (is_thing and piece.log_confidence > -0.2))
+    return piece.is_ok and (is_parallel or (is_thing and piece.log_confidence > -0.2))
 
 
 def _clause(turn: Turn, places: Places, earlier: Sequence[Piece], cut: Cut) -> Piece:
