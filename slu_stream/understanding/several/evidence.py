@@ -20,8 +20,7 @@ class Evidence(NamedTuple):
     length: float  # of the shorter one, up to four tokens
 
 
-# A logistic regression's, on ATIS and MASSIVE training and dev sentences, alone and strung together in pairs.
-_WEIGHTS = Evidence(-3.6, 0.3, 0.5, 6.3, -4.1, 0.7, -0.2, 1.6, 0.7)
+_WEIGHTS = Evidence(-2.4, 0.2, 0.5, 6.2, -4.1, 0.3, 0.3, 1.5, 0.5)  # from `recipes.cuts`
 
 
 def log_odds(turn: Turn, one: Piece, cut: Cut, other: Piece) -> float:
