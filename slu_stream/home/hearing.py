@@ -28,6 +28,7 @@ _ONE_TURN = Pauses(short=Pauses().max_turn, long=Pauses().max_turn)  # the clien
 _HOME_WORDS = {"name", "conversation_command"}  # wildcards that the home's own graph hears best
 _SURE = 0.9  # a word's confidence
 _MAY_HIDE_A_NAME = Doubt("unknown_value", "name", "words that were not made out may name another device")
+_NONSENSE = Doubt("low_confidence", None, "these words ask for nothing, and may have been misheard")
 _NO_CONTEXT = Context(None)
 
 
@@ -104,7 +105,8 @@ class HomeUnderstander:
             return replace(
                 frame, status="ok", confidence=1, intent=intent, concepts=concepts, doubts=(), requests=()
             )
-        return frame
+        is_nonsense = {doubt.kind for doubt in frame.doubts} == {"out_of_domain"}
+        return replace(frame, doubts=(_NONSENSE,)) if is_nonsense else frame
 
     def _may_hide_a_name(self, words: Sequence[Word]) -> bool:
         """Whether an unclear word lies between an article and a device, as in "the go v strip"."""

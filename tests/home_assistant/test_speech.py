@@ -70,6 +70,8 @@ def test_what_no_area_would_act_on_has_no_transcript(text):
         ("turn on the heater", "turn off the heater", 0.6, "not ok"),
         ("pause the t v and turn on lamp two", "pause the t v and turn off lamp two", 0.6, "not ok"),
         ("turn on the socket", "turn on a socket", 0.5, "ok"),
+        ("what is the temperature", "what does that temperature", 0.6, "ok"),
+        ("pause the t v", "don't pause the t v", 0.6, "not ok"),
         ("pause the t v", "paws the t v", 0.6, "ok"),
     ],
 )
