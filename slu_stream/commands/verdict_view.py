@@ -74,6 +74,9 @@ def _written(request: Request) -> str:
     if request.is_refused:
         return "a request that is not ok"
     fields = request.to_dict()
-    parts = [*fields.get("items", ()), *[fields["slots"]] * (bool(request.slots) or not request.items)]
+    parts = [
+        *[fields.get("items")] * bool(request.items),
+        *[fields["slots"]] * (bool(request.slots) or not request.items),
+    ]
     slots = " ".join(json.dumps(part, ensure_ascii=False, sort_keys=True).replace('"', "") for part in parts)
     return f"{request.intent or ''} {slots}".strip()

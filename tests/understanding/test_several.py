@@ -109,6 +109,7 @@ def acted_on(frame):
         ("in the office open the blinds and turn on the fan", "open office; on fan office"),
         ("open the blinds in the hall and turn on the lamp there", "open hall; on lamp hall"),
         ("turn off the lights and close the blinds in the hall", "off hall; close hall"),
+        ("open the blinds in the hall and close them instead", "open hall; close hall"),
         ("order mac and cheese and turn on the radio", "order mac and cheese; on radio"),
         ("turn on the radio and book me a taxi", "on radio"),
         ("turn on the radio and lock the back door never mind", "on radio"),
@@ -217,6 +218,11 @@ def test_a_repair_reaches_only_its_own_request(hotel):
     assert second.concepts[1].replaces == second.withdrawn[0].span == (10, 11)
     explained = model.explain(Hypothesis.from_text(said)).requests
     assert [each.intents[0].name for each in explained] == ["cancel_booking", "book_room"]
+
+
+def test_it_brings_the_earlier_day_along(hotel):
+    frame = slu_stream.load(hotel).understand("how much is a suite for friday and can I book it")
+    assert {concept.text for concept in frame.requests[1].concepts} == {"suite", "friday"}
 
 
 def test_the_turns_own_frame(two):

@@ -16,14 +16,14 @@ LINKS = Links(
     pairing=phrase_list("both"),
     likewise=phrase_list(
         "same, the same, do the same, same thing, the same thing, do the same thing, same again, same goes, "
-        "the same goes, likewise, ditto, what about, how about, another one, one more"
+        "the same goes, likewise, ditto, what about, how about, another one, one more, so is, so are"
     ),
     determiners=word_set("our your his her that these those all both another every"),
     inside="in",
     thing=r"(?:(?:one|both|all) of )?them|its?|their|him|his|her|(?:that|this) one"
     r"|(?:those|these|that)$|ones?$",
     setting=r"(?<!is )(?<!are )(?:in |over |up |down )?there(?! is| are)"
-    r"|(?:on |for |in |at )?(?:that|the same|that same) (?:day|time|place|room)",
+    r"|(?:on |for |in |at )?(?:that|the same|that same) (?:day|time|place|room)|for the same$|instead$",
     preamble=r"(?:.* )?(?:be (?:an?|so) \S+(?: \S+)?|be \S+|do (?:me|us) a \S+|go ahead|go on|go"
     r"|come|try|hurry(?: up)?|help me(?: out)?)",
     condition=r"(?:only )?(?:if|unless|once|until|while|in case|as soon as|as long as|before|after|whenever"

@@ -16,13 +16,15 @@ LINKS = Links(
     pairing=phrase_list("à la fois"),
     likewise=phrase_list(
         "pareil, idem, de même, même chose, la même chose, fais pareil, faites pareil, fais de même, "
-        "faites de même, fais la même chose, faites la même chose, qu' en est il, un autre, une autre"
+        "faites de même, fais la même chose, faites la même chose, qu' en est il, "
+        "un autre, une autre, le même, la même"
     ),
     determiners=word_set("ces notre nos votre vos son sa ses tous toutes"),
     inside="dans",
     thing=r"cel(?:ui|les?)(?: ci| là)?|ceux(?: ci| là)?|(?:l[ea]|les)(?= (?:à|au|dans|pour|pendant|sur|en"
     r"|de|du|d'|jusqu'|moi)(?!\S)|$)|(?:l[ea']|les)(?= \S+(?:er|ir|[dit]re)\b)|s(?:on|a|es)|leurs?",
-    setting=r"(?<!il )y(?! a\b)|là bas|là dedans|dedans|ce jour là|le même jour|au même endroit|là$",
+    setting=r"(?<!il )y(?! a\b)|là bas|là dedans|dedans|ce jour là|le même jour|au même endroit"
+    r"|là$|à la place$",
     preamble=r"(?:.* )?(?:(?:sois|soyez) \S+(?: \S+)?|(?:rends|rendez) moi (?:un )?service|vas y|allez y|va"
     r"|dépêche toi|dépêchez vous|aide moi|aidez moi)",
     condition=r"(?:seulement )?(?:si|s' ils?(?! (?:te|vous) plaît)|lorsqu[e']|dès qu[e']"

@@ -185,7 +185,10 @@ def _may_part(turn: Turn, cut: Cut) -> bool:
         return False
     if turn.opens_with(turn.links.consequence, [cut.end - 1]):
         return False
-    if turn.opens_with(turn.links.dependent, rest) or _ends_range(turn, cut):
+    if cut.kind != "link" and turn.opens_with(turn.links.setting, rest):
+        return False
+    is_likewise = cut.kind == "link" and turn.phrase_at(cut.start, turn.links.likewise)
+    if (turn.opens_with(turn.links.dependent, rest) and not is_likewise) or _ends_range(turn, cut):
         return False
     for cue in scan(turn.tokens, 0, turn.size, turn.known.language):
         is_beside = cue.end == cut.end or cue.start == cut.start or cut.end <= cue.start < cut.start

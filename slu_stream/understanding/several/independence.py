@@ -158,7 +158,7 @@ def _is_aside(turn: Turn, one: Piece, other: Piece) -> bool:
     courteous = _courteous(turn.known.language)
     is_courtesy = any(courteous.issuperset(turn.said(each.own)) and not each.found for each in (one, other))
     is_opener = turn.phrase_at(one.own.start, turn.phrases.openers) == len(one.own)
-    return is_courtesy or is_opener or bool(turn.stretches(turn.links.consequence, other.own))
+    return is_courtesy or is_opener or bool(turn.stretches(turn.links.consequence, other.places))
 
 
 @cache
@@ -212,6 +212,8 @@ def _fault_is_its_own(turn: Turn, piece: Piece, is_last: bool) -> bool:
         return len(piece.own) > 5 and not turn.stretches(turn.links.thing, piece.own[-2:])
     if turn.stretches(f"{turn.links.thing}|{turn.links.condition}", piece.own) or len(piece.own) < 3:
         return False
+    if is_last and turn.cues.all_of.intersection(turn.said(piece.own[-4:])):
+        return False  # "both on Friday"
     if is_last:
         return acts["request"] + acts["question"] > PLAIN
     # Stray words before a request of the domain may bear on the next one too: "he wants to".

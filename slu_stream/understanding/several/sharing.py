@@ -22,7 +22,7 @@ def reading(turn: Turn, own: range, cut: Cut | None, earlier: Sequence[Piece]) -
         places = _without(turn, said, turn.links.pairing) if is_paired else ()
         return turn.read(places or said)._replace(own=own)
     places, before = _without(turn, own, turn.links.too), earlier[-1]
-    likewise = turn.phrase_at(own.start, turn.links.likewise)
+    likewise = not turn.opens_with(turn.links.setting, own) and turn.phrase_at(own.start, turn.links.likewise)
     if likewise and cut.kind != "list":
         places = places[likewise:]
     if not places:
@@ -114,6 +114,12 @@ def _outdoes(piece: Piece, other: Piece | None) -> bool:
     return piece.is_ok and not (other and other.is_ok and other.log_confidence > piece.log_confidence)
 
 
+def _without_setting(turn: Turn, places: Places) -> Places:
+    """Without "there" or "that day", unless nothing else is said."""
+    gone = {at for start, end in turn.stretches(turn.links.setting, places) for at in range(start, end)}
+    return tuple(place for at, place in enumerate(places) if at not in gone) or places
+
+
 def _stands_alone(turn: Turn, clause: Piece, before: Piece) -> bool:
     """ "The kitchen lights" may be a domain's way to turn them on, but not after "turn off the fan and"."""
     wording = turn.wording(clause)
@@ -153,6 +159,7 @@ def _phrase_end(turn: Turn, piece: Piece, start: int) -> int:
 
 def _elliptical(turn: Turn, part: Places, before: Piece, is_added: bool) -> Piece | None:
     """The request before, with this part in the place of one of its own."""
+    part = _without_setting(turn, part)
     if len(part) > (_LONGEST_PART if turn.known.checks_words else _LONGEST_UNCHECKED):
         return None
     tried = [
@@ -246,13 +253,14 @@ def _is_plain(turn: Turn, piece: Piece, part: Places, before: Piece) -> bool:
 def _clause(turn: Turn, places: Places, earlier: Sequence[Piece], cut: Cut) -> Piece:
     """A request with a verb of its own."""
     piece, before = turn.read(places), earlier[-1]
-    if settings := turn.stretches(turn.links.setting, places):
-        gone = {at for start, end in settings for at in range(start, end)}
-        if rest := tuple(place for at, place in enumerate(places) if at not in gone):
-            plain = turn.read(rest)
-            placed = _given(turn, plain, before, before.found)
-            piece = placed if placed is not plain else piece
-    piece = _with_antecedent(turn, piece, before)
+    if (rest := _without_setting(turn, places)) != places:
+        placed = _given(turn, plain := turn.read(rest), before, before.found)
+        piece = placed if placed is not plain else piece
+    piece, plain = _with_antecedent(turn, piece, before), piece
+    days = [each for each in before.found if turn.slot(each.name).type in DAY_TYPES]
+    if (piece.values - plain.values) & before.values and any(turn.lacks(piece, each.name) for each in days):
+        times = [each for each in before.found if turn.slot(each.name).type == "time"]
+        piece = _given(turn, piece, before, days + times)  # "is it free on Friday, and book it"
     missing = _missing(piece) if cut.kind == "link" else ()
     filled = _given(turn, piece, before, [each for each in before.found if each.name in missing])
     return _given(turn, filled if filled.is_ok else piece, earlier[0], _fronted(turn, earlier[0]))
@@ -315,6 +323,8 @@ def _with_antecedent(turn: Turn, piece: Piece, before: Piece) -> Piece:
     tried = [turn.read(each) for each in islice(dict.fromkeys(sentences), _MOST_TRIES)]
     own = {value for value in piece.values if not turn.slot(value[0]).open} if piece.is_ok else set()
     sound = [each for each in tried if each.is_ok and own <= each.values]
+    if piece.is_definite and piece.intent != before.intent:  # or else the earlier verb has come along
+        sound = [each for each in sound if each.intent != before.intent]
     if not turn.known.checks_words:
         sound = [each for each in sound if each.intent == piece.intent and each.values - own <= before.values]
     return max([*sound, piece], key=lambda each: (each.is_ok, worth(each)))
