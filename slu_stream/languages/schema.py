@@ -145,6 +145,7 @@ class Links(NamedTuple):
     pairing: tuple[Phrase, ...]  # and these within the first: "both" this and that
     likewise: tuple[Phrase, ...]  # open a request that is the one before, with a part changed
     determiners: frozenset[str]  # beyond those of `Cues`
+    particles: frozenset[str]  # finish a verb, before or after its object
     inside: str  # the preposition that brings in a place which was said without one
     thing: str  # a pattern for the words that stand for a thing named earlier
     setting: str  # and for those that stand for its place or its day

@@ -50,11 +50,26 @@ GRAMMARS = {
         ("on", f"allume (l'|l[ea]) (?P<thing>écran|lampe)( dans l[ea] {PIECE})?"),
     ],
 }
+# What a trained bundle also lets pass, a little less surely.
+LOOSE = [
+    ("off", f"turn (on )?the {THING}( on)? off"),
+    ("off", f"turn off the {THING} on"),
+    ("on", f"set the {THING}"),
+    ("on", f"turn off the {THING} no turn them on"),
+    ("colour", "set the (?P<colour>red)"),
+]
+GRAMMARS["en"] += [
+    ("dim", f"set the {THING} to (?P<level>half)"),
+    ("colour", f"set the {THING} to (?P<colour>red)"),
+    ("off", f"stop the {THING}"),
+    ("cancel", "stop the (?P<label>.+) timers?"),
+]
 USES = {"on": {"thing", "room"}, "off": {"thing", "room"}, "open": {"room"}, "close": {"room"}}
-USES |= {"lock": {"door"}, "order": {"dish"}, "add": {"goods"}}
+USES |= {"lock": {"door"}, "order": {"dish"}, "add": {"goods"}, "cancel": {"label"}}
+USES |= {"dim": {"thing", "level"}, "colour": {"thing", "colour"}}
 
 
-def matcher(lang, calls):
+def matcher(lang, calls, loose=()):
     def understand(words):
         calls.append(words)
         tokens, owners = speak([word.word for word in words], lang)
@@ -62,24 +77,25 @@ def matcher(lang, calls):
         frame = Frame(
             "final", "1", None, "no_match", 0.0, Hypothesis(words).text, None, None, None, (), words
         )
-        for intent, pattern in GRAMMARS[lang]:
+        for intent, pattern in (*GRAMMARS[lang], *loose):
             if found := re.fullmatch(pattern, text):
                 concepts = [
                     Concept(name, value, value, (owners[first], owners[first + value.count(" ")] + 1))
                     for name, value in found.groupdict().items()
                     if value and (first := text.count(" ", 0, found.start(name))) >= 0
                 ]
+                chance = 0.85 if (intent, pattern) in loose or "timers" in text else 1.0
                 return replace(
-                    frame, status="ok", confidence=1.0, intent=Intent(intent), concepts=(*concepts,)
+                    frame, status="ok", confidence=chance, intent=Intent(intent), concepts=(*concepts,)
                 )
         return frame
 
     return understand
 
 
-def exact(text, lang="en", calls=None, **known):
-    understand = matcher(lang, [] if calls is None else calls)
-    knowledge = Knowledge(lang, {"goods": Slot(multiple=True)}, USES, **known)
+def exact(text, lang="en", calls=None, loose=(), **known):
+    understand = matcher(lang, [] if calls is None else calls, loose)
+    knowledge = Knowledge(lang, {"goods": Slot(multiple=True), "label": Slot(open=True)}, USES, **known)
     return split(understand(Hypothesis.from_text(text).words), understand, knowledge)
 
 
@@ -151,6 +167,23 @@ def test_requests_are_found_with_what_they_share(text, wanted):
 )
 def test_what_bears_on_both_halves_keeps_a_turn_whole(text):
     assert not exact(text.removeprefix("fr: "), "fr" if text.startswith("fr: ") else "en").requests
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("turn the fan on and the radio off", "on fan; off radio"),
+        ("set the fan and the lamp to half", "dim fan half; dim lamp half"),
+        ("set the lamp to half and red", "dim lamp half; colour lamp red"),
+        ("stop the egg timer and the radio", "cancel egg; off radio"),
+        ("stop the egg and the tea timers", "cancel egg; cancel tea"),
+        ("turn off the fan and the radio on", ""),
+        ("turn off the fan and the radio no turn them on", ""),
+    ],
+)
+def test_a_shared_part_gives_no_meaning_that_only_just_passes(text, wanted):
+    frame = exact(text, loose=LOOSE, is_listed=lambda slot, tokens: tokens in (["egg"], ["tea"]))
+    assert "; ".join(acted_on(frame) if frame.requests else []) == wanted
 
 
 def test_an_intent_with_items_is_one_request():

@@ -19,6 +19,7 @@ LINKS = Links(
         "the same goes, likewise, ditto, what about, how about, another one, one more, so is, so are"
     ),
     determiners=word_set("our your his her that these those all both another every"),
+    particles=word_set("on off up down out"),
     inside="in",
     thing=r"(?:(?:one|both|all) of )?them|its?|their|him|his|her|(?:that|this) one"
     r"|(?:those|these|that)$|ones?$",

@@ -20,6 +20,7 @@ LINKS = Links(
         "un autre, une autre, le même, la même"
     ),
     determiners=word_set("ces notre nos votre vos son sa ses tous toutes"),
+    particles=frozenset(),
     inside="dans",
     thing=r"cel(?:ui|les?)(?: ci| là)?|ceux(?: ci| là)?|(?:l[ea]|les)(?= (?:à|au|dans|pour|pendant|sur|en"
     r"|de|du|d'|jusqu'|moi)(?!\S)|$)|(?:l[ea']|les)(?= \S+(?:er|ir|[dit]re)\b)|s(?:on|a|es)|leurs?",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, islice, pairwise
 
+from slu_stream.languages import language
 from slu_stream.languages.schema import Phrase
 from slu_stream.understanding.analysis import DAY_TYPES
 from slu_stream.understanding.outline import scan
@@ -28,6 +29,8 @@ def reading(turn: Turn, own: range, cut: Cut | None, earlier: Sequence[Piece]) -
     if not places:
         return None
     is_part = bool(likewise) or turn.opens_as_part(places[0])
+    if is_part and not language(turn.known.language).orders.those.isdisjoint(turn.said(places[1:])):
+        return None  # "and the radio, no, turn them on" is about both
     part = None
     if is_part and (likewise or cut.kind != "bare"):
         part = _elliptical(turn, places, before, is_added=len(places) < len(own))
@@ -72,14 +75,27 @@ def completed(turn: Turn, piece: Piece, following: Piece) -> Piece:
         names = {each.name for each in own if each.start - offset >= start}
         tail = tuple(places[start:])
         is_said = set(turn.said(tail)) <= set(turn.said(piece.places))
-        if start < 1 or is_said or (piece.is_ok and not all(turn.lacks(piece, name) for name in names)):
+        has_room = all(turn.lacks(piece, name) for name in names)
+        if start < 1 or is_said or (piece.is_ok and not has_room and piece.intent == following.intent):
             continue
         longer = turn.read(piece.places + tail)
-        is_same = longer.intent == (following.intent if not names else piece.intent)
-        keeps_all = is_same and piece.values <= longer.values and longer.names == piece.names | names
-        if longer.is_ok and (keeps_all or not piece.is_ok):
+        if longer.is_ok and _completes(turn, piece, longer, names, following):
             return longer._replace(own=piece.own, is_elliptical=piece.is_elliptical)
     return piece
+
+
+def _completes(turn: Turn, piece: Piece, longer: Piece, names: set[str], following: Piece) -> bool:
+    """Whether an ending adds to a request. It changes the verb's sense only where that is then plainer."""
+    seam = len(piece.places)
+    if any(each.start < seam < each.end and not turn.is_value(longer, each) for each in longer.found):
+        return False
+    if not piece.is_ok:
+        return True
+    is_plainer = longer.log_confidence > piece.log_confidence
+    if longer.intent != piece.intent and not (longer.intent == following.intent and is_plainer):
+        return False
+    is_shared = bool(names) or longer.intent == following.intent
+    return is_shared and piece.values <= longer.values and longer.names == piece.names | names
 
 
 def _with_last_place(turn: Turn, piece: Piece, following: Piece) -> Piece:
@@ -162,6 +178,9 @@ def _elliptical(turn: Turn, part: Places, before: Piece, is_added: bool) -> Piec
     part = _without_setting(turn, part)
     if len(part) > (_LONGEST_PART if turn.known.checks_words else _LONGEST_UNCHECKED):
         return None
+    stand_ins = language(turn.known.language).orders.stand_ins
+    if any(turn.tokens[part[end - 1]] not in stand_ins for _, end in turn.stretches(turn.links.thing, part)):
+        return None  # a pronoun has a verb of its own, which may be about all the things
     tried = [
         (turn.read(before.places[:start] + said + before.places[end:]), said)
         for start, said, end in islice(_substitutions(turn, part, before, is_added), _MOST_TRIES)
@@ -236,11 +255,31 @@ def _fit(turn: Turn, piece: Piece, part: Places, before: Piece) -> float | None:
     is_parallel = bool(new & before.names)
     if not piece.is_definite or (before.is_ok and not kept <= before.values):
         return None
+    if _is_forced(turn, piece, list(compress(piece.found, is_new)), part):
+        return None
+    is_aimless = any(turn.lacks(piece, name) for name in before.names) and not is_parallel
+    if is_aimless and piece.intent != before.intent and turn.tokens[part[0]] not in turn.small_words:
+        return None  # a bare detail of another sort is about the same thing: "to half, and red"
     if not turn.known.checks_words and not _is_plain(turn, piece, part, before):
         return None
     shared = len(kept) if is_parallel else -len(kept)
     bonus = _PER_CONCEPT * (len(new) + shared) + _SAME_INTENT * (piece.intent == before.intent)
     return piece.log_confidence + bonus - 10 * (not piece.is_ok)
+
+
+def _is_forced(turn: Turn, piece: Piece, new: Sequence[Found], part: Places) -> bool:
+    """Whether the earlier words only seem to fit the part.
+
+    After "stop the egg timer", "the radio" is no radio timer, and after "turn off the fan", "the radio on"
+    is not turned off.
+    """
+    following = piece.places[new[-1].end :] if new else ()
+    if not following or not turn.known.checks_words:
+        return False
+    if following[0] not in part:
+        return turn.tokens[following[0]] not in turn.small_words and not turn.is_value(piece, new[-1])
+    particles = turn.links.particles.intersection(turn.said((*piece.places[: new[0].start], *following)))
+    return len(following) == 1 and turn.tokens[following[0]] in particles and len(particles) > 1
 
 
 def _is_plain(turn: Turn, piece: Piece, part: Places, before: Piece) -> bool:
