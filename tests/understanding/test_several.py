@@ -186,6 +186,12 @@ def test_a_shared_part_gives_no_meaning_that_only_just_passes(text, wanted):
     assert "; ".join(acted_on(frame) if frame.requests else []) == wanted
 
 
+def test_a_subject_that_comes_again_is_a_cut_whatever_the_seam():
+    loose = [("open", "tu ouvres les stores"), ("on", "tu allumes la (?P<thing>lampe)")]
+    frame = exact("tu ouvres les stores tu allumes la lampe", "fr", loose=loose, seam=lambda *pair: 1e-6)
+    assert acted_on(frame) == ["open", "on lampe"]
+
+
 def test_an_intent_with_items_is_one_request():
     assert len(exact("order soup and order cheese").requests) == 2
     assert not exact("order soup and order cheese", with_items={"order"}).requests

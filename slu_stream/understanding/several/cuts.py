@@ -130,6 +130,7 @@ def _may_be_part(turn: Turn, at: int) -> bool:
 
 def _unlinked(turn: Turn, linked: list[Cut]) -> Iterator[Cut]:
     least = _least_odds(turn.whole, turn.known)
+    subjects = language(turn.known.language).orders.subjects if turn.known.checks_words else frozenset()
     for at in range(1, turn.size):
         is_marked = ends_clause(turn, at)
         is_before_link = any(0 < cut.end - at < _LIST_REACH for cut in linked) and _may_be_part(turn, at)
@@ -138,7 +139,8 @@ def _unlinked(turn: Turn, linked: list[Cut]) -> Iterator[Cut]:
             continue
         start = skip_idle(turn, at)
         has_room = start < turn.size if is_marked else 1 < at <= start < turn.size - 1
-        if has_room and seam_at(turn, at, start) * (_MARKED if is_marked else 1) > least:
+        is_parallel = turn.tokens[start] in subjects.intersection(turn.tokens[: at - 1])  # "you ..., you ..."
+        if has_room and (is_parallel or seam_at(turn, at, start) * (_MARKED if is_marked else 1) > least):
             yield Cut(at, start, "bare")
 
 
