@@ -1,29 +1,29 @@
 """The speed and memory of `tag`, side by side with other taggers. Run it on a quiet Linux machine.
 
-    python -m benchmarks.tagging [crf] [bert] [assistants] [memory] [jobs] [listen] [start] [--scale 0.01]
+    python -m benchmarks.tagging [clean] [stray] [asr] [bert] [assistants] [memory] [jobs] [listen] [start]
 
-Sentences are ATIS's with their slots filled afresh, and none repeats. They and the rivals' models are kept
-in work/tagging. Commands are timed as whole processes, in turn, and the median run counts.
+The first three race CRFsuite on the inputs of `tagging_inputs`. Those and the rivals' models are kept in
+work/tagging. Commands are timed as whole processes, in turn, and the median run counts.
 It fails if a figure misses its target.
 """
 
 import argparse
 import os
+import resource
 import subprocess
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from random import Random
 from statistics import median
 from typing import NamedTuple
 
 import slu_stream
 from benchmarks import tagging_rivals as rivals
 from benchmarks.recordings import COMMAND, ROOT, audio_files
-from slu_stream.corpus import Example
+from benchmarks.tagging_inputs import INPUTS
 from slu_stream.formats import read_corpus
 
 WORK = ROOT / "work" / "tagging"
@@ -39,6 +39,11 @@ class Row(NamedTuple):
     is_met: bool
 
 
+class Seconds(NamedTuple):
+    clock: float
+    cpu: float
+
+
 def cached(name: str, make: Callable[[Path], None]) -> Path:
     path, draft = WORK / name, WORK / f"draft-{name}"
     if not path.exists():
@@ -48,64 +53,49 @@ def cached(name: str, make: Callable[[Path], None]) -> Path:
     return path
 
 
-def fresh_sentences(examples: Sequence[Example]) -> Iterator[str]:
-    fillers = defaultdict(list)
-    for example in examples:
-        for span in example.spans:
-            fillers[span.name].append(example.text.split()[span.start : span.end])
-    rng, seen = Random(0), set()
-    while True:
-        example = rng.choice(examples)
-        words = example.text.split()
-        for span in reversed(example.spans):
-            words[span.start : span.end] = rng.choice(fillers[span.name])
-        if (sentence := " ".join(words)) not in seen:
-            seen.add(sentence)
-            yield sentence
-
-
-def sentences(options: argparse.Namespace, count: int) -> tuple[Path, int]:
+def sentences(options: argparse.Namespace, count: int, kind: str = "clean") -> tuple[Path, int]:
     count = max(1, round(count * options.scale))
 
     def make(path: Path) -> None:
-        fresh = fresh_sentences(read_corpus(options.data / "atis").train)
         with path.open("w", encoding="utf-8") as file:
-            file.writelines(next(fresh) + "\n" for _ in range(count))
+            file.writelines(line + "\n" for line in islice(INPUTS[kind].lines(options.data), count))
 
-    return cached(f"sentences-{count}.txt", make), count
+    return cached(f"{kind}-{count}{INPUTS[kind].suffix}", make), count
 
 
 def tag(options: argparse.Namespace, path: Path, *more: str) -> Command:
     return [*COMMAND, "tag", "-m", options.model, path, "-o", OUTPUT, *more]
 
 
-def run(command: Command, cores: int = 1) -> float:
-    """Seconds on the clock, held to so many cores."""
+def run(command: Command, cores: int = 1) -> Seconds:
+    """Held to so many cores."""
     allowed = sorted(os.sched_getaffinity(0))
     if len(allowed) < cores:
         raise SystemExit(f"this part needs {cores} cores")
-    start = time.perf_counter()
+    start, spent = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     subprocess.run(
         command, check=True, cwd=ROOT, preexec_fn=partial(os.sched_setaffinity, 0, allowed[:cores])
     )
-    return time.perf_counter() - start
+    return Seconds(time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - spent)
 
 
-def race(repeats: int, first: Command, second: Command, cores: int = 1) -> tuple[float, float]:
-    times = [(run(first, cores), run(second, cores)) for _ in range(repeats)]
-    return median(one for one, _ in times), median(other for _, other in times)
+def race(repeats: int, *commands: Command, cores: int = 1) -> list[Seconds]:
+    rounds = [[run(command, cores) for command in commands] for _ in range(repeats)]
+    return [Seconds(*map(median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
 
 
-def against_crf(options: argparse.Namespace) -> Row:
+def against_crf(kind: str, options: argparse.Namespace) -> Row:
     def train(path: Path) -> None:
         rivals.train_crf(((e.text.split(), e.tags) for e in read_corpus(options.data / "atis").train), path)
 
-    path, count = sentences(options, 100_000)
+    path, count = sentences(options, 100_000, kind)
     crf = [sys.executable, "-m", rivals.__name__, cached("atis.crfsuite", train), path, WORK / "output.tags"]
     theirs, ours = race(options.repeats, crf, tag(options, path))
     check_lines(count)
-    found = f"{count / ours:,.0f} against {count / theirs:,.0f} a second: {theirs / ours:.2f} times as fast"
-    return Row(f"`tag` against CRFsuite, {count:,} sentences", found, "0.5 times", theirs / ours >= 0.5)
+    ratio = theirs.cpu / ours.cpu
+    found = f"{count / ours.cpu:,.0f} against {count / theirs.cpu:,.0f} a CPU second: "
+    found += f"{ratio:.2f} times as fast, and {theirs.clock / ours.clock:.2f} by the clock"
+    return Row(f"`tag` against CRFsuite, {count:,} {INPUTS[kind].what}", found, "1.5 times", ratio >= 1.5)
 
 
 def latency(understand: Callable[[str], object], texts: Sequence[str]) -> float:
@@ -153,7 +143,8 @@ def memory(options: argparse.Namespace) -> Row:
 
 
 def two_jobs(options: argparse.Namespace, what: str, command: Command) -> Row:
-    one, two = race(options.repeats, [*command, "--jobs", "1"], [*command, "--jobs", "2"], cores=2)
+    commands = [*command, "--jobs", "1"], [*command, "--jobs", "2"]
+    one, two = (taken.clock for taken in race(options.repeats, *commands, cores=2))
     return Row(
         what, f"{two:.1f} against {one:.1f} s: {one / two:.2f} times as fast", "1.7 times", one / two >= 1.7
     )
@@ -177,8 +168,9 @@ def listen_jobs(options: argparse.Namespace) -> Row:
 def start_up(options: argparse.Namespace) -> Row:
     path = WORK / "one-line.txt"
     path.write_text("flights from boston to denver on friday after 5 pm\n", encoding="utf-8")
-    ours, theirs = race(3 * options.repeats, tag(options, path), [sys.executable, "-c", "import torch"])
-    found = f"{ours:.2f} against {theirs:.2f} s: {ours / theirs:.2f} of the time"
+    commands = tag(options, path), [sys.executable, "-c", "import torch"]
+    ours, theirs = (taken.cpu for taken in race(3 * options.repeats, *commands))
+    found = f"{ours:.2f} against {theirs:.2f} CPU seconds: {ours / theirs:.2f} of the time"
     return Row("`tag` on one line against `import torch`", found, "under a third", ours < theirs / 3)
 
 
@@ -188,8 +180,8 @@ def check_lines(count: int) -> None:
             raise SystemExit(f"tag wrote {written:,} frames for {count:,} sentences")
 
 
-PARTS = {
-    "crf": against_crf,
+PARTS: dict[str, Callable[[argparse.Namespace], Row]] = {
+    **{kind: partial(against_crf, kind) for kind in INPUTS},
     "bert": against_bert,
     "assistants": assistants,
     "memory": memory,

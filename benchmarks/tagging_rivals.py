@@ -34,13 +34,15 @@ def train_crf(sentences: Iterable[tuple[list[str], list[str]]], path: Path) -> N
 
 
 def crf_tag(model: str, source: str, target: str) -> None:
+    """A line is a sentence, or in a .jsonl file, a result of Vosk's."""
+    import orjson
     import pycrfsuite
 
     tagger = pycrfsuite.Tagger()
     tagger.open(model)
     with Path(source).open(encoding="utf-8") as lines, Path(target).open("w", encoding="utf-8") as output:
-        for line in lines:
-            output.write(" ".join(tagger.tag(crf_features(line.lower().split()))) + "\n")
+        for text in (orjson.loads(line)["text"] for line in lines) if source.endswith(".jsonl") else lines:
+            output.write(" ".join(tagger.tag(crf_features(text.lower().split()))) + "\n")
 
 
 def export_bert(tags: int, path: Path) -> None:
