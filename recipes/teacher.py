@@ -13,7 +13,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from recipes.distilling import made_up_sentences
 from slu_stream.commands.train import progress_bar
-from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.decoding import Decoder
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.training.compact import cross_entropy, targets
@@ -83,9 +83,7 @@ class Teacher(System):
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         def read_batch(batch: Sequence[Sentence]) -> list[Prediction]:
             tags, intents = (scores.softmax(dim=-1).numpy() for scores in self(batch))
-            return decode(
-                self.setup.labels, self.setup.labels.legal, tags, intents, np.ones(len(batch), np.float32)
-            )
+            return Decoder(self.setup.labels).decode(tags, intents, np.ones(len(batch), np.float32))
 
         return by_length(sentences, read_batch)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from slu_stream.bundle import Bundle
 from slu_stream.inference import open_session
-from slu_stream.taggers.decoding import Floats, decode
+from slu_stream.taggers.decoding import Decoder, Floats
 from slu_stream.taggers.features.lexical import Lexicon, Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 
@@ -17,12 +17,11 @@ class CompactTagger:
     reads_capitals = False
 
     def __init__(self, bundle: Bundle) -> None:
-        self._labels = labels = bundle.manifest.labels
+        labels = bundle.manifest.labels
         self.lexicon = Lexicon.from_dict(bundle.manifest.language, bundle.json(LEXICON))
         self._session = open_session(bundle.file(NETWORK))
-        self._transitions = (
-            np.frombuffer(bundle.file(TRANSITIONS), "<f4").reshape(labels.legal.shape) + labels.legal
-        )
+        learned = np.frombuffer(bundle.file(TRANSITIONS), "<f4").reshape(labels.legal.shape)
+        self._decoder = Decoder(labels, learned + labels.legal)
 
     def add_phrases(self, phrases: Sequence[tuple[str, str]]) -> None:
         self.lexicon.gazetteer = self.lexicon.gazetteer.adding(phrases)
@@ -31,7 +30,7 @@ class CompactTagger:
         return by_length(sentences, self._read_batch)
 
     def _read_batch(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        return decode(self._labels, self._transitions, *self.probabilities(sentences))
+        return self._decoder.decode(*self.probabilities(sentences))
 
     def probabilities(self, sentences: Sequence[Sentence]) -> list[Floats]:
         """Of the tags, the intents and being the domain's, for sentences of one length."""

@@ -1,30 +1,40 @@
 """From a network's probabilities to predictions, with only legal tag sequences."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
 from slu_stream.labels import Labels
-from slu_stream.taggers.prediction import Prediction
+from slu_stream.taggers.prediction import Prediction, equal_lengths
 
 Floats = NDArray[np.float32]
+Numbers = NDArray[np.intp]
 
 _CERTAIN = 0.8  # a legal sequence whose every tag is this likely is not searched further
 _HOPELESS = 1e-4  # a tag that is nowhere likelier than this is left out of the search
+_ROUNDING = 1.001
+_FEW = 16  # tags, which cost hardly more to search than one
 
 
-def viterbi(scores: Floats, transitions: Floats) -> list[int]:
-    """The best tags under (token, tag) log scores and (previous, tag) log scores, starting after tag 0."""
-    arriving = transitions.T
+def viterbi(scores: Floats, transitions: Floats) -> Numbers:
+    """The best (token, sentence) tags, starting after tag 0.
+
+    The log scores are by (token, sentence, tag) and by (previous tag, sentence, tag).
+    """
     totals = [transitions[0] + scores[0]]
     for row in scores[1:]:
-        totals.append((arriving + totals[-1]).max(axis=1) + row)
-    path = [int(totals.pop().argmax())]
+        totals.append(np.maximum.reduce(transitions + totals[-1].T[..., None]) + row)
+    arriving, firsts = (
+        transitions.reshape(len(transitions), -1).T,
+        np.arange(0, scores[0].size, len(transitions)),
+    )
+    path = [totals.pop().argmax(1)]
     for total in reversed(totals):
-        path.append(int((arriving[path[-1]] + total).argmax()))
-    return path[::-1]
+        path.append((arriving[firsts + path[-1]] + total).argmax(1))
+    return np.array(path[::-1])
 
 
 def _is_legal(tags: Sequence[int]) -> bool:
@@ -36,30 +46,72 @@ def _is_legal(tags: Sequence[int]) -> bool:
     return True
 
 
-def _search(probabilities: Floats, transitions: Floats) -> tuple[list[int], list[float]]:
-    alive = probabilities.max(axis=0) > _HOPELESS
-    alive[0] = True
-    alive[1::2] |= alive[2::2]
-    kept = alive.nonzero()[0]
-    tags = kept[viterbi(np.log(probabilities[:, kept] + 1e-12), transitions[kept][:, kept])]
-    return tags.tolist(), probabilities[np.arange(len(tags)), tags].tolist()
+def _chances(tags: Floats, paths: Numbers) -> list[list[float]]:
+    places = np.arange(0, tags.size, tags.shape[2]).reshape(paths.shape)
+    return list(tags.take(places + paths).tolist())
 
 
-def decode(
-    labels: Labels, transitions: Floats, tags: Floats, intents: Floats, in_domain: Floats
-) -> list[Prediction]:
-    """Read a batch of (sentence, token, tag), (sentence, intent) and (sentence,) probabilities."""
-    best_tags, best_intents = tags.argmax(axis=2), intents.argmax(axis=1)
-    rows = tags.reshape(best_tags.size, -1)
-    tag_chances = rows[np.arange(best_tags.size), best_tags.ravel()].reshape(best_tags.shape).tolist()
-    names: Sequence[str | None] = labels.intents or [None]
-    predictions = []
-    for index, (path, chances, intent, belongs) in enumerate(
-        zip(best_tags.tolist(), tag_chances, best_intents.tolist(), in_domain.tolist(), strict=True)
-    ):
-        if min(chances) < _CERTAIN or not _is_legal(path):
-            path, chances = _search(tags[index], transitions)
-        mentions = labels.mentions(path, chances)
-        found = (mentions, names[intent], intents.item(index, intent), prod(chances), belongs)
-        predictions.append(Prediction(*found, intent_chances=intents[index].data))
-    return predictions
+class Decoder:
+    """`transitions` are (previous tag, tag) log scores. By default they only forbid what is not legal."""
+
+    def __init__(self, labels: Labels, transitions: Floats | None = None) -> None:
+        self._labels = labels
+        self._transitions = labels.legal if transitions is None else transitions
+        self._openings = np.flatnonzero(labels.legal[0] == 0)  # O and each B, which may follow any tag
+
+    @cached_property
+    def _sway(self) -> Floats:
+        """(opening, tag): the most that transitions can favour the tag by, as the last of its concept."""
+        into, onward = self._transitions, self._transitions[:, self._openings]
+        gains = [
+            (into - into[:, [tag]]).max(axis=0) + (onward - onward[tag]).max(axis=1, initial=0)
+            for tag in (self._openings if onward.any() else [0])
+        ]
+        return np.broadcast_to(np.exp(gains) * _ROUNDING, onward.T.shape)
+
+    def decode(self, tags: Floats, intents: Floats, in_domain: Floats) -> list[Prediction]:
+        """Read a batch of (sentence, token, tag), (sentence, intent) and (sentence,) probabilities."""
+        best = tags.argmax(axis=2)
+        paths, chances = best.tolist(), _chances(tags, best)
+        if unclear := [
+            at for at, path in enumerate(paths) if min(chances[at]) < _CERTAIN or not _is_legal(path)
+        ]:
+            best[unclear] = self._search(tags[unclear])
+            paths, chances = best.tolist(), _chances(tags, best)
+        names: Sequence[str | None] = self._labels.intents or [None]
+        return [
+            Prediction(
+                self._labels.mentions(path, own),
+                names[intent],
+                row[intent],
+                prod(own),
+                belongs,
+                (),
+                False,
+                row,
+            )
+            for path, own, intent, belongs, row in zip(
+                paths,
+                chances,
+                intents.argmax(axis=1).tolist(),
+                in_domain.tolist(),
+                map(memoryview, intents),
+                strict=True,
+            )
+        ]
+
+    def _search(self, tags: Floats) -> Numbers:
+        """Sentences with about as many tags in question are searched together."""
+        openings = tags.take(self._openings, axis=2)
+        may_end = tags * self._sway[openings.argmax(axis=2)] >= openings.max(axis=2, keepdims=True)
+        alive = may_end.any(axis=1) & (tags.max(axis=1) > _HOPELESS)
+        alive[:, 0] = True
+        alive[:, 1::2] |= alive[:, 2::2]
+        ranked, counts = (~alive).argsort(axis=1, kind="stable"), alive.sum(axis=1)
+        paths = np.empty(tags.shape[:2], np.intp)
+        for group in equal_lengths([(n // _FEW).bit_length() for n in counts.tolist()], lambda _: len(tags)):
+            rows, kept = np.array(group)[:, None], ranked[group, : counts[group].max()]
+            scores = np.where(alive[rows, kept], np.log(tags.swapaxes(0, 1)[:, rows, kept] + 1e-12), -np.inf)
+            steps = self._transitions.take(kept.T[..., None] * tags.shape[2] + kept)
+            paths[group] = kept[np.arange(len(group))[:, None], viterbi(scores, steps).T]
+        return paths

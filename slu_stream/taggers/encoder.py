@@ -6,16 +6,15 @@ import numpy as np
 
 from slu_stream.bundle import Bundle
 from slu_stream.inference import open_session
-from slu_stream.labels import Labels
 from slu_stream.taggers.compact import LEXICON, NETWORK
-from slu_stream.taggers.decoding import Floats, decode
+from slu_stream.taggers.decoding import Decoder, Floats
 from slu_stream.taggers.features.lexical import Lexicon, Sentence
 from slu_stream.taggers.prediction import Prediction
 
 
-def ranked(labels: Labels, tags: Floats, intents: Floats) -> Prediction:
+def ranked(decoder: Decoder, tags: Floats, intents: Floats) -> Prediction:
     """From (candidate, token, tag) and (candidate, intent) probabilities, with one intent in each row."""
-    first, *others = decode(labels, labels.legal, tags, intents, np.ones(len(tags), np.float32))
+    first, *others = decoder.decode(tags, intents, np.ones(len(tags), np.float32))
     return first._replace(runners_up=tuple(others))
 
 
@@ -23,7 +22,7 @@ class EncoderTagger:
     reads_capitals = False
 
     def __init__(self, bundle: Bundle) -> None:
-        self._labels, self._encoder = bundle.manifest.labels, bundle.encoder
+        self._decoder, self._encoder = Decoder(bundle.manifest.labels), bundle.encoder
         self._lexicon = Lexicon.from_dict(bundle.manifest.language, bundle.json(LEXICON))
         self._session = open_session(bundle.file(NETWORK))
 
@@ -40,4 +39,4 @@ class EncoderTagger:
             "states": encoded.word_states[None],
             "vector": encoded.vector[None],
         }
-        return ranked(self._labels, *self._session.run(None, inputs))
+        return ranked(self._decoder, *self._session.run(None, inputs))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from slu_stream.bundle import Bundle
 from slu_stream.inference import open_session
 from slu_stream.taggers.compact import LEXICON, NETWORK
-from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.decoding import Decoder
 from slu_stream.taggers.features.lexical import Lexicon, Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.taggers.syntax.rows import ROOT
@@ -92,9 +92,7 @@ class PaperTagger:
         return self._features.through(self._read_batch, sentences)
 
     def _read_batch(self, features: NDArray[np.int32]) -> list[Prediction]:
-        return decode(
-            self._labels, self._labels.legal, *self._session.run(OUTPUTS[:3], {"features": features})
-        )
+        return Decoder(self._labels).decode(*self._session.run(OUTPUTS[:3], {"features": features}))
 
     def word_errors(self, sentences: Sequence[Sentence]) -> list[list[float]] | None:
         """The chance that the recogniser got each token wrong, or None from a bundle with no detector."""

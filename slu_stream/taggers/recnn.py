@@ -54,7 +54,7 @@ class Reader:
     def tags(self, posteriors: Floats) -> list[int]:
         if self.trigram:
             return self.trigram.viterbi(posteriors, self.weights)
-        return viterbi(posteriors, self.labels.legal)
+        return list(viterbi(posteriors[:, None], self.labels.legal[:, None])[:, 0].tolist())
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         return [self.prediction(*scores) for scores in self.scores(sentences)]

@@ -15,7 +15,7 @@ from torch.nn import functional
 from slu_stream.bundle import write_json
 from slu_stream.labels import Labels
 from slu_stream.taggers.compact import LEXICON, NETWORK, TRANSITIONS
-from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.decoding import Decoder
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.training.compact_network import CompactNetwork, Probabilities, Scores, crf_loss
@@ -129,14 +129,12 @@ class CompactSystem(System):
         return loss / self.options.batch_size
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        network, transitions = (
-            Probabilities(self.network),
-            (self.network.transitions.data + self._legal).numpy(),
-        )
+        network = Probabilities(self.network)
+        decoder = Decoder(self.setup.labels, (self.network.transitions.data + self._legal).numpy())
 
         def read_batch(batch: Sequence[Sentence]) -> list[Prediction]:
             outputs = network(torch.from_numpy(self.lexicon.encode(batch)))
-            return decode(self.setup.labels, transitions, *(output.numpy() for output in outputs))
+            return decoder.decode(*(output.numpy() for output in outputs))
 
         return by_length(sentences, read_batch)
 

@@ -15,6 +15,7 @@ from torch.nn import functional
 from slu_stream import encoder
 from slu_stream.bundle import pack_encoder, pack_folder, write_json
 from slu_stream.taggers.compact import LEXICON, NETWORK
+from slu_stream.taggers.decoding import Decoder
 from slu_stream.taggers.encoder import ranked
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import Prediction
@@ -137,7 +138,8 @@ class EncoderSystem(System):
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         outputs = (self.network(**self._inputs(sentence)) for sentence in sentences)
-        return [ranked(self.setup.labels, tags.numpy(), intents.numpy()) for tags, intents in outputs]
+        decoder = Decoder(self.setup.labels)
+        return [ranked(decoder, tags.numpy(), intents.numpy()) for tags, intents in outputs]
 
     def save(self, folder: Path) -> dict[str, Any]:
         network = deepcopy(self.network)

@@ -18,7 +18,7 @@ from torch.nn.functional import pad
 from slu_stream.bundle import write_json
 from slu_stream.labels import FORBIDDEN
 from slu_stream.taggers.compact import LEXICON, NETWORK
-from slu_stream.taggers.decoding import decode
+from slu_stream.taggers.decoding import Decoder
 from slu_stream.taggers.features.lexical import WORD, Lexicon, Sentence
 from slu_stream.taggers.paper import ATTENTION, EXTRAS, OUTPUTS, Features, extra_features
 from slu_stream.taggers.prediction import Prediction
@@ -182,7 +182,7 @@ class PaperSystem(PublishedSystem):
 
     def _read_batch(self, features: NDArray[np.int32]) -> list[Prediction]:
         tags, intents, belongs, *_ = (output.numpy() for output in self.whole(torch.from_numpy(features)))
-        return decode(self.setup.labels, self.setup.labels.legal, tags, intents, belongs)
+        return Decoder(self.setup.labels).decode(tags, intents, belongs)
 
     def save(self, folder: Path) -> dict[str, Any]:
         example = torch.from_numpy(self.features.encode([self.setup.train[0].sentence] * 2))
