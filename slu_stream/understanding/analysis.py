@@ -169,4 +169,4 @@ class Analysis:
     @property
     def is_spelled(self) -> bool:
         """Whether the domain file says what the sentence means."""
-        return any(match.intent is not None and not match.unlisted for match in self.matches)
+        return bool(self.matches) and any(m.intent is not None and not m.unlisted for m in self.matches)

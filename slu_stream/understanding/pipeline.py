@@ -30,7 +30,6 @@ from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.understanding.revisions import revise
 from slu_stream.understanding.several import Knowledge, may_have_cuts, split
 from slu_stream.understanding.several.seams import seams_of
-from slu_stream.understanding.standing import standing
 from slu_stream.understanding.status import frame_of, judge
 from slu_stream.understanding.unlisted import unlikely_names
 from slu_stream.understanding.values import resolved
@@ -60,6 +59,11 @@ def interpret(
     join(utterance, meaning, resolver)
     doubt_values(meaning)
     return meaning
+
+
+def _is_free_speech(analysis: Analysis) -> bool:
+    """Whether its meaning rests on the tagger alone."""
+    return bool(analysis.meanings) and not analysis.is_spelled and not analysis.is_answer
 
 
 def _hassil_meanings(bundle: Bundle) -> "HassilMeanings | None":
@@ -126,8 +130,11 @@ class Understanding:
         for analysis in analyses:
             if analysis.prediction:
                 self._understand(analysis, analysis.prediction, brief)
-                if self._hassil:
-                    self._hassil.settle(analysis, self._resolver)
+        if self._acts and (unchecked := list(filter(_is_free_speech, analyses))):
+            self._acts.check(unchecked)
+        for analysis in analyses:
+            if self._hassil and analysis.prediction:
+                self._hassil.settle(analysis, self._resolver)
             judge(analysis, self.threshold)
         return analyses
 
@@ -170,12 +177,8 @@ class Understanding:
             yield from wording_doubts(analysis, self._wordings)
         if self.comparer and meaning.comparison:
             yield from self.comparer.refusals(analysis.utterance, meaning.comparison)
-        elif self._acts and not analysis.is_spelled and not analysis.is_answer:
+        elif self._acts and _is_free_speech(analysis):
             yield from stray_days(analysis.utterance, meaning)
-            tokens = (
-                standing(analysis.utterance, meaning).tokens if meaning.gist else analysis.utterance.tokens
-            )
-            yield from self._acts.doubts(tokens, meaning.prediction.intent or "")
 
     def frames(self, hypotheses: Sequence[Hypothesis], context: Context, brief: bool = False) -> list[Frame]:
         """One frame for each hypothesis, from whichever entry of its n-best list makes most sense."""
