@@ -27,10 +27,8 @@ def viterbi(scores: Floats, transitions: Floats) -> Numbers:
     totals = [transitions[0] + scores[0]]
     for row in scores[1:]:
         totals.append(np.maximum.reduce(transitions + totals[-1].T[..., None]) + row)
-    arriving, firsts = (
-        transitions.reshape(len(transitions), -1).T,
-        np.arange(0, scores[0].size, len(transitions)),
-    )
+    arriving = transitions.reshape(len(transitions), -1).T  # by sentence and tag, then by previous tag
+    firsts = np.arange(0, len(arriving), len(transitions))
     path = [totals.pop().argmax(1)]
     for total in reversed(totals):
         path.append((arriving[firsts + path[-1]] + total).argmax(1))
@@ -73,32 +71,19 @@ class Decoder:
         """Read a batch of (sentence, token, tag), (sentence, intent) and (sentence,) probabilities."""
         best = tags.argmax(axis=2)
         paths, chances = best.tolist(), _chances(tags, best)
-        if unclear := [
-            at for at, path in enumerate(paths) if min(chances[at]) < _CERTAIN or not _is_legal(path)
-        ]:
+        unclear = [at for at, path in enumerate(paths) if min(chances[at]) < _CERTAIN or not _is_legal(path)]
+        if unclear:
             best[unclear] = self._search(tags[unclear])
             paths, chances = best.tolist(), _chances(tags, best)
         names: Sequence[str | None] = self._labels.intents or [None]
-        return [
-            Prediction(
-                self._labels.mentions(path, own),
-                names[intent],
-                row[intent],
-                prod(own),
-                belongs,
-                (),
-                False,
-                row,
-            )
-            for path, own, intent, belongs, row in zip(
-                paths,
-                chances,
-                intents.argmax(axis=1).tolist(),
-                in_domain.tolist(),
-                map(memoryview, intents),
-                strict=True,
-            )
-        ]
+        predictions = []
+        for at, (intent, belongs) in enumerate(
+            zip(intents.argmax(1).tolist(), in_domain.tolist(), strict=True)
+        ):
+            mentions, row = self._labels.mentions(paths[at], chances[at]), intents[at].data
+            found = (mentions, names[intent], row[intent], prod(chances[at]), belongs)
+            predictions.append(Prediction(*found, intent_chances=row))
+        return predictions
 
     def _search(self, tags: Floats) -> Numbers:
         """Sentences with about as many tags in question are searched together."""

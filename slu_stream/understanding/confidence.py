@@ -70,4 +70,4 @@ def _logit(probability: float) -> float:
 
 
 def _doubt(confidences: Sequence[float | None]) -> float:
-    return 1 - min([confidence for confidence in confidences if confidence is not None], default=1.0)
+    return 1 - min([confidence for confidence in confidences if confidence is not None] or [1.0])

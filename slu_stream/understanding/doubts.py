@@ -50,7 +50,7 @@ def request_doubts(analysis: Analysis, manifest: Manifest) -> Iterator[Doubt]:
     if prediction.literal:
         return
     cues, last = language(utterance.lang).cues, utterance.tokens[-1]
-    if last in cues.having | cues.both and not (
+    if (last in cues.having or last in cues.both) and not (
         meaning.fills and meaning.fills[-1].end == len(utterance.tokens)
     ):
         yield Doubt("unfinished", None, f'the turn ends in "{last}"')
@@ -77,9 +77,10 @@ def stray_days(utterance: Utterance, meaning: Meaning) -> Iterator[Doubt]:
 
 @lru_cache(maxsize=1 << 14)
 def _is_other_day(token: str, lang: str) -> bool:
-    is_number = parse("ordinal", token, lang) is not None or parse("number", token, lang) is not None
-    day = None if is_number or len(token) <= _ABBREVIATED else parse("date", token, lang, SAID_AT)
-    return day not in (None, SAID_AT.date().isoformat())
+    day = parse("date", token, lang, SAID_AT) if len(token) > _ABBREVIATED else None
+    if day in (None, SAID_AT.date().isoformat()):
+        return False
+    return parse("ordinal", token, lang) is None and parse("number", token, lang) is None
 
 
 def _may_be_unseen(fill: Fill, intent: str, manifest: Manifest) -> bool:

@@ -48,7 +48,8 @@ def triggers(lang: str) -> frozenset[str]:
 
 
 def scan(tokens: list[str], start: int, end: int, lang: str) -> Iterator[Cue]:
-    return scan_for(_kinds(lang), tokens, start, end)
+    has_cue = not triggers(lang).isdisjoint(tokens[start:end])
+    return scan_for(_kinds(lang), tokens, start, end if has_cue else start)
 
 
 def scan_for(table: CueTable, tokens: list[str], start: int, end: int) -> Iterator[Cue]:

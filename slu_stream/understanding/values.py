@@ -40,19 +40,17 @@ def _fill(utterance: Utterance, index: int, mention: Mention, resolver: Resolver
     said = text = words[first].word if first == last else " ".join([w.word for w in words[first : last + 1]])
     if (start and owners[start - 1] == first) or (end < len(tokens) and owners[end] == last):
         said = " ".join(tokens[start:end])  # a part of a word, as in "boston-denver"
-    is_broken = first < last and has_unheard(text)
+    slot, is_broken = resolver.slot(name), first < last and has_unheard(text)
     found = Resolved() if is_broken else resolver.resolve(name, said, now, values.get(name))
-    if start and resolver.slot(name).type and starts_misheard(tokens[start - 1 : start + 1], utterance.lang):
+    if start and slot.type and starts_misheard(tokens[start - 1 : start + 1], utterance.lang):
         found = Resolved(fault="unknown_value")  # "for [hundred dollars]"
-    if resolver.slot(name).type == "yes_no" and is_hedge(
-        tokens[max(start - 2, 0) : end + 2], language(utterance.lang)
-    ):
+    if slot.type == "yes_no" and is_hedge(tokens[max(start - 2, 0) : end + 2], language(utterance.lang)):
         found = Resolved(fault="unknown_value")
     value, readings, fault, dated, _ = found
     if isinstance(value, _MUTABLE):
         value, readings = deepcopy((value, readings))  # the resolver keeps the original
     span = (first, last + 1)
-    return Fill(name, resolver.slot(name), text, span, start, end, (index,), value, readings, fault, dated)
+    return Fill(name, slot, text, span, start, end, (index,), value, readings, fault, dated)
 
 
 def _mended(

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,6 +45,11 @@ def mark_features(kinds: Sequence[str]) -> list[str]:
     return listed + [f"confidence {step}" for step in range(CONFIDENCE_STEPS + 1)]
 
 
+@lru_cache(maxsize=1024)  # most words have one of a few confidences
+def _step(confidence: float) -> int:
+    return int(min(max(confidence, 0), 1) * CONFIDENCE_STEPS + 0.05)
+
+
 class Lexicon:
     """The features that a network knows. Any other feature is number 0, which adds nothing."""
 
@@ -75,7 +81,7 @@ class Lexicon:
     def encode(self, sentences: Sequence[Sentence]) -> NDArray[np.int32]:
         """A (sentence, token, feature) array. The sentences must be of one length, which is not 0."""
         length = len(sentences[0].tokens)
-        own = b"".join([self._row(token) for sentence in sentences for token in sentence.tokens])
+        own = b"".join(map(self._row, chain.from_iterable([sentence.tokens for sentence in sentences])))
         marks = [0] * (len(sentences) * length * MARKS)
         for index, sentence in enumerate(sentences):
             self._mark(sentence, marks, index * length * MARKS)
@@ -95,5 +101,4 @@ class Lexicon:
                     marks[column + position * MARKS] = later
         for position, confidence in enumerate(sentence.confidences or ()):
             if confidence is not None:
-                step = int(min(max(confidence, 0), 1) * CONFIDENCE_STEPS + 0.05)
-                marks[offset + position * MARKS + MARKS - 1] = self._steps[step]
+                marks[offset + position * MARKS + MARKS - 1] = self._steps[_step(confidence)]

@@ -12,7 +12,7 @@ from slu_stream.languages import language
 from slu_stream.understanding.outline import scan
 from slu_stream.understanding.several.pieces import Found, Knowledge, Turn
 
-_ENDS_CLAUSE = re.compile(r"([,;!?…]|\w{4}\.)(?!\S)")  # "p. m." and "St." do not
+_ENDS_CLAUSE = re.compile(r"[,;!?….](?!\S)((?<!\.)|(?<=\w{4}\.))")  # "p. m." and "St." do not
 _POOR = 0.2  # a lower confidence is no further sign of two requests
 _FAR = 3  # words
 _LIST_REACH = 9  # tokens from a member of a list to the list's "and"

@@ -1,7 +1,7 @@
 """Whether the pieces of a turn are requests of their own, rather than parts, repeats, asides or repairs."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 from slu_stream.languages import language
@@ -205,9 +205,9 @@ def _fault_is_its_own(turn: Turn, piece: Piece, is_last: bool) -> bool:
     """Whether what keeps a piece from being ok leaves the requests around it as they are."""
     if any(cue.kinds != {"negation"} for cue in _cues(turn, piece)):
         return _is_called_off(turn, piece) or (piece.is_definite and bool(piece.frame.withdrawn))
-    acts = turn.acts(turn.said(piece.own))
+    acts = partial(turn.acts, turn.said(piece.own))  # dear, so asked last
     if piece.is_definite:  # but its faulty value may be a "tonight" that holds for all
-        return acts["deferred"] < 1 - PLAIN
+        return acts()["deferred"] < 1 - PLAIN
     if is_last and turn.opens_with(turn.links.condition, piece.own):
         return len(piece.own) > 5 and not turn.stretches(turn.links.thing, piece.own[-2:])
     if turn.stretches(f"{turn.links.thing}|{turn.links.condition}", piece.own) or len(piece.own) < 3:
@@ -215,9 +215,9 @@ def _fault_is_its_own(turn: Turn, piece: Piece, is_last: bool) -> bool:
     if is_last and turn.cues.all_of.intersection(turn.said(piece.own[-4:])):
         return False  # "both on Friday"
     if is_last:
-        return acts["request"] + acts["question"] > PLAIN
+        return acts()["request"] + acts()["question"] > PLAIN
     # Stray words before a request of the domain may bear on the next one too: "he wants to".
-    return piece.frame.status == "no_match" and acts["request"] > PLAIN
+    return piece.frame.status == "no_match" and acts()["request"] > PLAIN
 
 
 def _is_called_off(turn: Turn, piece: Piece) -> bool:

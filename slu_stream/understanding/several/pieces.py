@@ -157,8 +157,10 @@ class Turn:
 
     def phrase_at(self, at: int, phrases: tuple[Phrase, ...]) -> int:
         """The length of the longest of the phrases that starts here, or 0."""
-        starting = _by_first_token(phrases).get(self.tokens[at], ())
-        return next((len(each) for each in starting if tuple(self.tokens[at : at + len(each)]) == each), 0)
+        for each in _by_first_token(phrases).get(self.tokens[at], ()):
+            if tuple(self.tokens[at : at + len(each)]) == each:
+                return len(each)
+        return 0
 
     def stretches(self, pattern: str, places: Sequence[int]) -> list[tuple[int, int]]:
         """Where among the places a pattern matches whole tokens."""
