@@ -17,6 +17,7 @@ _CERTAIN = 0.8  # a legal sequence whose every tag is this likely is not searche
 _HOPELESS = 1e-4  # a tag that is nowhere likelier than this is left out of the search
 _ROUNDING = 1.001
 _FEW = 16  # tags, which cost hardly more to search than one
+_MOST_STEPS = 1 << 18  # transitions that a search holds in memory
 
 
 def viterbi(scores: Floats, transitions: Floats) -> Numbers:
@@ -62,8 +63,8 @@ class Decoder:
         """(opening, tag): the most that transitions can favour the tag by, as the last of its concept."""
         into, onward = self._transitions, self._transitions[:, self._openings]
         gains = [
-            (into - into[:, [tag]]).max(axis=0) + (onward - onward[tag]).max(axis=1, initial=0)
-            for tag in (self._openings if onward.any() else [0])
+            (into - into[:, tag, None]).max(axis=0) + (onward - onward[tag]).max(axis=1, initial=0)
+            for tag in (self._openings.tolist() if onward.any() else [0])
         ]
         return np.broadcast_to(np.exp(gains) * _ROUNDING, onward.T.shape)
 
@@ -86,7 +87,10 @@ class Decoder:
         return predictions
 
     def _search(self, tags: Floats) -> Numbers:
-        """Sentences with about as many tags in question are searched together."""
+        """A tag cannot end a concept where the likeliest O or B would beat it under any transitions.
+
+        That leaves few in question, and sentences with about as many are searched together.
+        """
         openings = tags.take(self._openings, axis=2)
         may_end = tags * self._sway[openings.argmax(axis=2)] >= openings.max(axis=2, keepdims=True)
         alive = may_end.any(axis=1) & (tags.max(axis=1) > _HOPELESS)
@@ -94,7 +98,8 @@ class Decoder:
         alive[:, 1::2] |= alive[:, 2::2]
         ranked, counts = (~alive).argsort(axis=1, kind="stable"), alive.sum(axis=1)
         paths = np.empty(tags.shape[:2], np.intp)
-        for group in equal_lengths([(n // _FEW).bit_length() for n in counts.tolist()], lambda _: len(tags)):
+        bounds = [_FEW << (count // _FEW).bit_length() for count in counts.tolist()]
+        for group in equal_lengths(bounds, lambda bound: _MOST_STEPS // bound**2 + 1):
             rows, kept = np.array(group)[:, None], ranked[group, : counts[group].max()]
             scores = np.where(alive[rows, kept], np.log(tags.swapaxes(0, 1)[:, rows, kept] + 1e-12), -np.inf)
             steps = self._transitions.take(kept.T[..., None] * tags.shape[2] + kept)
