@@ -17,6 +17,8 @@ _SURE = 0.9
 _USUAL = 0.05  # of the count of an intent's commonest slot
 _LEAD, _TRAIL = 1.0, 0.9  # seconds of context for the general graph
 _RENEW = 60  # seconds of audio; the general graph's decoder grows with every new word
+_RAMBLE = 30  # words: too many for a few misheard ones to have hidden a request
+_SENTENCE, _FOREIGN = 6, 0.001  # words that are more than names; a chance of being a request of the domain
 
 
 def _least(words: Sequence[Word]) -> float:
@@ -27,6 +29,15 @@ def _overlap(word: Word, start: float, end: float) -> bool:
     """Whether a word and a stretch of time share half of the shorter one."""
     first, last = word.start or 0, word.end or 0
     return min(last, end) - max(first, start) > min(last - first, end - start) / 2
+
+
+def _is_plainly_foreign(frame: Frame, rescorer: Rescorer) -> bool:
+    """Whether no better word would make a request of it. What the caller has told us to await still may."""
+    if frame.status != "no_match" or frame.requests or "out_of_domain" not in frame.doubts:
+        return False
+    is_awaited = rescorer.context.expect or rescorer.context.values or rescorer.phrases
+    is_hopeless = frame.intent is not None and (frame.intent.confidence or 0) < _FOREIGN
+    return len(frame.words) > _RAMBLE or (is_hopeless and len(frame.words) >= _SENTENCE and not is_awaited)
 
 
 class Patch(NamedTuple):
@@ -50,6 +61,8 @@ class OpenSlotDecoder:
 
     def revise(self, frame: Frame, rescorer: Rescorer) -> Frame:
         """Patch the whole n-best list, so that rivals elsewhere in the sentence still count."""
+        if _is_plainly_foreign(frame, rescorer):
+            return frame
         if not (patches := self._patches(frame, rescorer.context, bool(rescorer.phrases))):
             return frame
         revised = rescorer.choose([patched(entry, patches) for entry in frame.n_best])
