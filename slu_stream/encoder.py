@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu_stream.inference import open_session
+from slu_stream.pacing import give_way
 
 ENCODER, COMPARER, PIECES = FILES = "encoder.onnx", "comparer.onnx", "pieces.txt"
 ACTS = ("request", "question", "statement", "deferred", "retracted", "negated", "several")
@@ -102,6 +103,7 @@ class Encoder:
         )
 
     def _window(self, tokens: Sequence[str]) -> Encoded:
+        give_way()
         numbers, edges = self._pieces.of(tokens)
         pieces = np.array([numbers], np.int64)
         states, vector, acts = self._encoder.run(None, {"pieces": pieces})

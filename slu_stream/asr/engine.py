@@ -25,6 +25,7 @@ from slu_stream.audio.blocks import Samples
 from slu_stream.errors import SluError
 from slu_stream.frames import Word
 from slu_stream.languages import is_noise
+from slu_stream.pacing import give_way
 from slu_stream.slots import Slot
 
 _DITHER = np.random.RandomState(0).randint(-1, 2, RATE).astype(np.int16)  # digital silence has no spectrum
@@ -33,6 +34,7 @@ _UPPER_HALF = np.fft.rfft(np.random.RandomState(0).normal(0, 10, RATE)) * (np.ar
 _HISS = _DITHER + np.fft.irfft(_UPPER_HALF).round().astype(np.int16)
 _LOUDEST = 32767 - int(np.abs(_HISS).max())
 _SILENCE = np.zeros(RATE * 3 // 10, np.int16)  # a lone word at the very edge of a recording is misheard
+_STEP = RATE // 5  # Vosk cuts what it is given into these, so cutting there changes no result
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")  # what Vosk writes under a French LC_NUMERIC
 
 vosk.SetLogLevel(-2)
@@ -129,7 +131,11 @@ class Decoder:
             np.arange(self._fed, self._fed + len(samples)) % RATE
         )
         self._fed += len(samples)
-        return bool(self._vosk.AcceptWaveform((np.clip(samples, -_LOUDEST, _LOUDEST) + dither).tobytes()))
+        samples = np.clip(samples, -_LOUDEST, _LOUDEST) + dither
+        for start in range(0, len(samples) or 1, _STEP):
+            give_way()
+            is_silent = self._vosk.AcceptWaveform(samples[start : start + _STEP].tobytes())
+        return bool(is_silent)
 
     def partial(self) -> list[str]:
         text = orjson.loads(self._vosk.PartialResult()).get("partial", "")
@@ -139,8 +145,10 @@ class Decoder:
         """Close the stretch decoded so far. `drain` also decodes the audio that is still on its way."""
         if drain and self.grammar:
             self.accept(_SILENCE)
+        give_way()
         self._vosk.SetMaxAlternatives(n_best)
         text = self._vosk.FinalResult() if drain else self._vosk.Result()
+        give_way()
         result = orjson.loads(_DECIMAL_COMMA.sub(".", text))
         entries = result.get("alternatives") or [result]
         found = [Candidate(self._words(entry), entry.get("confidence", 0.0)) for entry in entries]

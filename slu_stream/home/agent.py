@@ -17,6 +17,7 @@ from slu_stream.home.replies import Replies, inert
 from slu_stream.home.templates import Match, Templates
 from slu_stream.home.turns import Turn
 from slu_stream.languages import has_unheard, tokenise
+from slu_stream.pacing import give_way
 from slu_stream.understanding.doubts import UNHEARD
 
 MOST_TOKENS = 80
@@ -64,6 +65,7 @@ class Agent:
             raise RefusalError(_TOO_LONG)
         if has_unheard(text) or not tokens:
             raise RefusalError(UNHEARD if has_unheard(text) else Doubt("no_words", None, "nothing was said"))
+        give_way()
         cuttings = list(Cutter(words, self.names, self.vocabulary).cuttings())
         if question and (steps := answered(question, cuttings[0], area, self._known)):
             return steps
@@ -72,6 +74,7 @@ class Agent:
             return [match.command]
         refusals = []
         for pieces in cuttings:
+            give_way()
             try:
                 steps = Turn(words, pieces, self._known, partial(self._literal.part, area=area)).steps(area)
             except RefusalError as refusal:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import partial
@@ -21,6 +22,7 @@ Announce = Callable[[str, int], AbstractAsyncContextManager[None]]
 """Tells the network of a host and a port, during its block."""
 
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
+_SWITCH = 0.0005  # seconds that a thread back from Vosk or a socket waits for one that is running Python
 
 log = logging.getLogger("slu_stream")
 
@@ -49,6 +51,7 @@ def serve_wyoming(service: Service, settings: Settings, announce: Announce) -> N
 async def _serve(
     service: Service, settings: Settings, model: Model | None = None, announce: Announce | None = None
 ) -> None:
+    sys.setswitchinterval(_SWITCH)
     capacity = Capacity(settings)
     stop = _on_signal()
     async with AsyncExitStack() as servers:

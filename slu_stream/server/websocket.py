@@ -19,7 +19,7 @@ from slu_stream.errors import SluError
 from slu_stream.model import Model
 from slu_stream.server.access import has_token, origin_allowed
 from slu_stream.server.call import Call
-from slu_stream.server.capacity import LAST_WAIT, CallShare, Capacity
+from slu_stream.server.capacity import LAST_WAIT, CallShare, Capacity, FullError
 from slu_stream.server.messages import Config, OnlyContextFields, explain, read
 from slu_stream.server.settings import MAX_MESSAGE
 
@@ -103,6 +103,8 @@ class _Conversation:
         except TimeoutError:
             if not self._share.stopping:
                 return CloseCode.POLICY_VIOLATION, f"idle for {self._settings.idle:g} seconds"
+        except FullError as error:
+            return CloseCode.TRY_AGAIN_LATER, str(error)
         except Exception as error:
             ours = not isinstance(error, SluError)
             return CloseCode.INTERNAL_ERROR if ours else CloseCode.POLICY_VIOLATION, explain(error)

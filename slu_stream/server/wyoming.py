@@ -15,7 +15,7 @@ from wyoming.intent import Recognize
 from wyoming.ping import Ping, Pong
 
 from slu_stream.errors import SluError
-from slu_stream.server.capacity import LAST_WAIT, CallShare, Capacity
+from slu_stream.server.capacity import LAST_WAIT, CallShare, Capacity, FullError
 from slu_stream.server.messages import RecognizeRequest, TranscribeRequest, explain, read
 from slu_stream.server.service import Service, base_language
 from slu_stream.server.settings import MAX_MESSAGE
@@ -115,6 +115,8 @@ class _Conversation:
                 return Error(f"idle for {self._settings.idle:g} seconds", "idle")
         except ConnectionError:
             raise
+        except FullError as error:
+            return Error(str(error), "full")
         except Exception as error:
             return Error(explain(error), "bad-request" if isinstance(error, SluError) else "internal")
         return None

@@ -11,6 +11,7 @@ from slu_stream.asr.grammar import Grammar
 from slu_stream.asr.nbest import Candidate, middle, shares, with_confidences
 from slu_stream.frames import Frame, Heard, Word
 from slu_stream.languages import tokenise
+from slu_stream.pacing import give_way
 from slu_stream.slots import LONG_LIST, Context, Slot
 from slu_stream.streaming.hypotheses import distinct
 from slu_stream.streaming.open_slots import Patch, patched
@@ -121,6 +122,7 @@ class NameDecoder:
             aliases = self._recognisers.spelling().aliases((), slots) if lacking else {}
             phrases: dict[Phrase, Phrase] = {}
             for tokens in lacking:
+                give_way()
                 ways = [list(aliases[token].ways) if token in aliases else [(token,)] for token in tokens]
                 for rank in range(1 if is_long else _ALIASES):
                     said = [word for each in ways for word in each[rank % len(each)]]

@@ -11,6 +11,7 @@ from slu_stream.bundle import EXEMPLARS, HASSIL, Bundle
 from slu_stream.errors import SluError
 from slu_stream.frames import Doubt, Frame, Hypothesis, Word
 from slu_stream.languages import tokenise
+from slu_stream.pacing import give_way
 from slu_stream.slots import Context, ListedValue, Slot
 from slu_stream.taggers.features.categories import kind_of
 from slu_stream.taggers.prediction import Prediction, Tagger
@@ -121,6 +122,7 @@ class Understanding:
         analyses = [begin(hypothesis, context, now, self.language, capitals) for hypothesis in hypotheses]
         if self._wordings:
             for analysis in analyses:
+                give_way()
                 look_up(analysis, self._wordings, self._resolver, self.catalogues)
                 if self._hassil:
                     self._hassil.look_up(analysis, self._resolver)
@@ -128,6 +130,7 @@ class Understanding:
             [analysis for analysis in analyses if analysis.utterance.tokens and not analysis.prediction]
         )
         for analysis in analyses:
+            give_way()
             if analysis.prediction:
                 self._understand(analysis, analysis.prediction, brief)
         if self._acts and (unchecked := list(filter(_is_free_speech, analyses))):

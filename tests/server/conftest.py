@@ -12,17 +12,9 @@ from websockets.sync.client import connect
 import slu_stream
 
 
-class Server:
-    """A real `slu-stream serve`, on free loopback ports."""
-
-    def __init__(self, process):
-        self.process = process
-        self.log = ""
-        while "serving" not in self.log:
-            line = process.stdout.readline()
-            assert line, self.log
-            self.log += line
-        self.port, self.wyoming_port = map(int, re.findall(r"//127\.0\.0\.1:(\d+)", self.log))
+class Ports:
+    def __init__(self, port, wyoming_port):
+        self.port, self.wyoming_port = port, wyoming_port
 
     def connect(self, path="", **options):
         return connect(f"ws://127.0.0.1:{self.port}{path}", proxy=None, open_timeout=60, **options)
@@ -32,6 +24,19 @@ class Server:
         connection.request("GET", "/health")
         with connection.getresponse() as response:
             return response.status, json.load(response)
+
+
+class Server(Ports):
+    """A real `slu-stream serve`, on free loopback ports."""
+
+    def __init__(self, process):
+        self.process = process
+        self.log = ""
+        while "serving" not in self.log:
+            line = process.stdout.readline()
+            assert line, self.log
+            self.log += line
+        super().__init__(*map(int, re.findall(r"//127\.0\.0\.1:(\d+)", self.log)))
 
     def output(self):
         """All that it wrote, once it has ended well."""
