@@ -28,6 +28,10 @@ class Heard:
     finals: list[tuple[float, dict[str, Any]]] = field(default_factory=list)  # on the call's own clock
 
 
+def chunks_of(pcm: bytes) -> list[bytes]:
+    return [pcm[i : i + _CHUNK_BYTES] for i in range(0, len(pcm), _CHUNK_BYTES)]
+
+
 async def _speak(connection: ClientConnection, chunks: list[bytes], start: float, pace: float) -> None:
     for number, chunk in enumerate(chunks, 1):
         await asyncio.sleep(start + number * pace - time.monotonic())
@@ -35,11 +39,12 @@ async def _speak(connection: ClientConnection, chunks: list[bytes], start: float
     await connection.send('{"eof" : 1}')
 
 
-async def call(port: int, pcm: bytes, wait: float = 0.0, live: bool = True) -> Heard:
+async def call(
+    port: int, pcm: bytes, wait: float = 0.0, live: bool = True, patience: float = HOPELESS
+) -> Heard:
     """Speech never waits for a reply, so a slow server cannot slow its own load."""
     await asyncio.sleep(wait)
-    chunks = [pcm[i : i + _CHUNK_BYTES] for i in range(0, len(pcm), _CHUNK_BYTES)]
-    heard = Heard()
+    chunks, heard = chunks_of(pcm), Heard()
     address = f"ws://127.0.0.1:{port}"
     async with connect(address, proxy=None, compression=None, ping_interval=None, close_timeout=1) as server:
         await server.send(_CONFIG, text=True)
@@ -48,7 +53,7 @@ async def call(port: int, pcm: bytes, wait: float = 0.0, live: bool = True) -> H
         try:
             for number in range(1, len(chunks) + 2):
                 spoken = min(number, len(chunks)) * CHUNK
-                async with asyncio.timeout(start + spoken + HOPELESS - time.monotonic() if live else 60):
+                async with asyncio.timeout(start + spoken + patience - time.monotonic() if live else 60):
                     reply = await server.recv(decode=False)
                 now = time.monotonic() - start
                 heard.lags.append(now - spoken)
@@ -60,14 +65,15 @@ async def call(port: int, pcm: bytes, wait: float = 0.0, live: bool = True) -> H
     return heard
 
 
-async def calls(port: int, speech: Sequence[bytes], ramp: float) -> list[Heard]:
+async def calls(port: int, speech: Sequence[bytes], ramp: float, patience: float = HOPELESS) -> list[Heard]:
     """A call for each piece of speech. They start evenly over `ramp` seconds."""
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [
-                group.create_task(call(port, pcm, ramp * i / len(speech))) for i, pcm in enumerate(speech)
+                group.create_task(call(port, pcm, ramp * i / len(speech), patience=patience))
+                for i, pcm in enumerate(speech)
             ]
     except* (TimeoutError, WebSocketException) as failures:
         first = failures.exceptions[0]
-        raise Overloaded(str(first) or f"a reply was {HOPELESS:g} s late") from None
+        raise Overloaded(str(first) or f"a reply was {patience:g} s late") from None
     return [task.result() for task in tasks]

@@ -1,36 +1,44 @@
-"""How many real-time calls two cores hold, beside a plain stock-Vosk WebSocket server.
+"""What a server costs and holds on two cores, beside stock Vosk, and whether one caller stalls another.
 
-    python -m benchmarks.serving [--model BUNDLE --audio DIR]
+    python -m benchmarks.serving [--only cpu|ramblers|calls] [--traffic flights] [--model BUNDLE --audio DIR]
+
+`library` has an open slot. For it and `flights`, a fifth of the speech is from outside the domain.
 
 A server keeps up when 95% of its replies come within 0.7 s of their audio. slu-stream must also send 95% of
 its final frames within 0.7 s of the end of speech, and every frame must be the one that `listen` gives.
 The end of speech is the last word's end in that offline decode. The callers share the servers' cores.
 """
 
+import argparse
 import asyncio
 import os
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
+import vosk
 
 import slu_stream
-from benchmarks import callers, recordings
+from benchmarks import callers, recordings, stock_server
+from benchmarks.traffic import KINDS, RAMBLE, Traffic, traffic
 from slu_stream.asr.store import find_model
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.model import Model
+from slu_stream.pacing import pacer
 
 LIMIT = 0.7  # seconds
+PROMPT = 0.1  # seconds
 MAX_CALLS = 400
 PAUSE = np.zeros(RATE * 3 // 2, np.int16)  # after each recording, so that each is a turn of its own
 
@@ -53,15 +61,18 @@ class Trial:
     call_mb: float = np.nan
 
 
-def scripts(model: Model, speech: Sequence[Samples], count: int, seconds: float) -> Iterator[Script]:
-    supply = cycle(speech)
+def speeches(turns: Sequence[Samples], count: int, seconds: float) -> Iterator[bytes]:
+    supply = cycle(turns)
     for _ in range(count):
         parts: list[Samples] = []
         while sum(map(len, parts)) < seconds * RATE:
             parts += [next(supply), PAUSE]
-        samples = np.concatenate(parts)
-        frames = recordings.frames_of(model, samples)
-        yield Script(samples.tobytes(), [frame.to_dict() for frame in frames])
+        yield np.concatenate(parts).tobytes()
+
+
+def script_of(model: Model, pcm: bytes) -> Script:
+    frames = recordings.frames_of(model, np.frombuffer(pcm, np.int16))
+    return Script(pcm, [frame.to_dict() for frame in frames])
 
 
 @contextmanager
@@ -152,28 +163,70 @@ def search(attempt: Callable[[int], Trial], guess: float, trials: int) -> tuple[
     return best, failed
 
 
-def main() -> None:
-    parser = recordings.parser(__doc__)
-    parser.add_argument("--cores", type=int, default=2)
-    parser.add_argument("--seconds", type=float, default=12, help="a call's least length")
-    parser.add_argument("--callers", type=int, default=16, help="how many different calls there are")
-    parser.add_argument("--trials", type=int, default=4, help="for each server")
-    parser.add_argument("--start", type=int, help="the first count to try, instead of an estimate")
-    options = parser.parse_args()
-    if hasattr(os, "sched_setaffinity"):  # the servers inherit it
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
-
-    bundle = recordings.bundle(options)
-    model = slu_stream.load(bundle)
-    cast = list(scripts(model, recordings.speech(options), options.callers, options.seconds))
+def commands(options: argparse.Namespace, model: Model, bundle: str) -> dict[str, list[str]]:
     shared = ["--asr-model", str(find_model(model.language)), "--threads", str(options.cores)]
     ours = [*recordings.COMMAND, "serve", "-m", bundle, "--port", "0"]
-    servers = {
+    return {
         "slu-stream": [*ours, "--max-calls", str(MAX_CALLS), *shared],
-        "stock Vosk": [sys.executable, str(Path(__file__).with_name("stock_server.py")), *shared],
+        "stock Vosk": [sys.executable, stock_server.__file__, *shared],
     }
+
+
+def steps(take: Callable[[bytes], object], pcm: bytes) -> list[float]:
+    """The CPU seconds of each stretch of work that a server could not put aside."""
+    marks = [time.thread_time()]
+    token = pacer.set(lambda: marks.append(time.thread_time()))
+    for chunk in callers.chunks_of(pcm):
+        take(chunk)
+        marks.append(time.thread_time())
+    pacer.reset(token)
+    return [after - before for before, after in pairwise(marks)]
+
+
+def cpu(options: argparse.Namespace, model: Model, said: Traffic) -> None:
+    """Both hear the same calls, turn about, with a new decoder for each."""
+    vosk.SetLogLevel(-1)
+    stock, ours, theirs, seconds = vosk.Model(str(find_model(model.language))), 0.0, 0.0, 0.0
+    for pcm in speeches(said.mixed(), options.callers, options.seconds):
+        recogniser = vosk.KaldiRecognizer(stock, RATE)
+        recogniser.SetWords(True)
+        ours += sum(steps(model.listen().feed, pcm))
+        theirs += sum(steps(partial(stock_server.answer, recogniser), pcm))
+        seconds += len(pcm) / 2 / RATE
+    print(
+        f"CPU s per audio s, over {seconds:.0f} s: {ours / seconds:.3f}, "
+        f"against stock Vosk's {theirs / seconds:.3f}, or {ours / theirs:.2f} times"
+    )
+
+
+def ramblers(options: argparse.Namespace, model: Model, said: Traffic) -> None:
+    """As many ramblers as threads start together, so their turns end together.
+
+    A turn that is decoded twice keeps its own caller waiting even alone, so it is reported apart.
+    """
+    rambles = [np.concatenate([said.ramble(seed), PAUSE, PAUSE]).tobytes() for seed in range(options.cores)]
+    [normal] = speeches(said.requests, 1, RAMBLE + 3)
+    with started(commands(options, model, said.bundle)["slu-stream"]) as (_, port):
+        asyncio.run(callers.call(port, normal, live=False))
+        heard, *_ = asyncio.run(callers.calls(port, [normal, *rambles], ramp=0, patience=60))
+        load = psutil.getloadavg()[0]
+        [alone] = asyncio.run(callers.calls(port, [normal], ramp=0, patience=60))
+    is_prompt = np.array(alone.lags) < PROMPT
+    spent = steps(model.listen().feed, rambles[0])
+    print(
+        f"A caller's longest reply delay: {max(heard.lags):.2f} s beside {len(rambles)} ramblers "
+        f"(p95 {np.percentile(heard.lags, 95):.2f} s), and {max(alone.lags):.2f} s alone, at load {load:.1f}",
+        f"Of the {is_prompt.sum()} of {len(is_prompt)} replies that take under {PROMPT} s alone: "
+        f"{np.array(heard.lags)[is_prompt].max():.2f} s",
+        f"A ramble takes {sum(spent):.2f} CPU s, and {max(spent):.2f} in its longest step",
+        sep="\n",
+    )
+
+
+def calls(options: argparse.Namespace, model: Model, said: Traffic) -> None:
+    cast = [script_of(model, pcm) for pcm in speeches(said.mixed(), options.callers, options.seconds)]
     held, rows = {}, []
-    for name, command in servers.items():
+    for name, command in commands(options, model, said.bundle).items():
         spent = cost(command, cast[0])
         print(f"{name}: {spent:.3f} CPU s per audio s", file=sys.stderr)
         attempt = partial(trial, command, cast, frames=name == "slu-stream")
@@ -188,6 +241,29 @@ def main() -> None:
     print("|---" * 7 + "|", *rows, sep="\n")
     if held["stock Vosk"]:
         print(f"\nslu-stream holds {held['slu-stream'] / held['stock Vosk']:.1f} times the calls.")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (cpu, ramblers, calls)}
+    parser = recordings.parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--traffic", nargs="+", choices=KINDS, help="default: all, or coffee with --model")
+    parser.add_argument("--work", type=Path, default=recordings.ROOT / "work", help="for speech and bundles")
+    parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--seconds", type=float, default=12, help="a call's least length")
+    parser.add_argument("--callers", type=int, default=16, help="how many different calls there are")
+    parser.add_argument("--trials", type=int, default=4, help="for each server")
+    parser.add_argument("--start", type=int, help="the first count to try, instead of an estimate")
+    options = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):  # the servers inherit it
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
+    for kind in options.traffic or (KINDS[:1] if options.model else KINDS):
+        said = traffic(kind, options)
+        model = slu_stream.load(said.bundle)
+        model.prepare()
+        print(f"\n## {said.bundle}\n")
+        for name in options.only:
+            parts[name](options, model, said)
 
 
 if __name__ == "__main__":
