@@ -208,9 +208,9 @@ def ramblers(options: argparse.Namespace, model: Model, said: Traffic) -> None:
     [normal] = speeches(said.requests, 1, RAMBLE + 3)
     with started(commands(options, model, said.bundle)["slu-stream"]) as (_, port):
         asyncio.run(callers.call(port, normal, live=False))
+        [alone] = asyncio.run(callers.calls(port, [normal], ramp=0, patience=60))
         heard, *_ = asyncio.run(callers.calls(port, [normal, *rambles], ramp=0, patience=60))
         load = psutil.getloadavg()[0]
-        [alone] = asyncio.run(callers.calls(port, [normal], ramp=0, patience=60))
     is_prompt = np.array(alone.lags) < PROMPT
     spent = steps(model.listen().feed, rambles[0])
     print(
