@@ -6,7 +6,7 @@ from operator import mul
 from typing import NamedTuple
 
 from slu_stream.bundle import Bundle
-from slu_stream.encoder import Encoded, Encoder
+from slu_stream.encoder import ACTS, Encoded, Encoder
 from slu_stream.frames import Doubt
 from slu_stream.taggers.prediction import Prediction
 from slu_stream.understanding.acts import act_doubt, foreign_act
@@ -23,6 +23,7 @@ _PLAINLY_SAME, _SETTLED = 4.0, 2.0  # log odds past which no other restatement, 
 _UNCOMPARED = 2.0  # the likeness of a partial result
 _HOPELESS, _CLOSE = 0.003, 0.1  # probabilities of an intent
 _INTENT_AGAIN = 0.7
+_SAMPLED, _SEVERAL = 0.4, 0.3  # a domain's mean breadth, and the chance of that act
 _COSTLY = 0.7  # what a word must take from the log odds to be named
 
 Interpret = Callable[[Prediction], Meaning]
@@ -53,6 +54,7 @@ class Comparer:
         self._encoder, self._wordings, self._manifest = bundle.encoder, bundle.wordings, bundle.manifest
         self._weights: Mapping[str, Sequence[float]] = bundle.manifest.network["weights"]
         self._breadths: Mapping[str, float] = bundle.manifest.network["breadths"]
+        self._is_sampled = sum(self._breadths.values()) > _SAMPLED * len(self._breadths)
         self._naming = frozenset(bundle.manifest.network.get("naming", ()))
         self.exemplars = Exemplars(bundle)
 
@@ -148,6 +150,12 @@ class Comparer:
             unexplained,
             (act, chance),
             belonging,
+        )
+
+    def may_be_several(self, tokens: Sequence[str]) -> bool:
+        """Where examples only sample the intents, most fragments pass for requests, so the act decides."""
+        return (
+            not self._is_sampled or self._encoder.encode(tuple(tokens)).acts[ACTS.index("several")] > _SEVERAL
         )
 
     def refusals(self, utterance: Utterance, comparison: Comparison) -> Iterator[Doubt]:

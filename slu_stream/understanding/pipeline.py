@@ -210,6 +210,8 @@ class Understanding:
         symbols = symbols_of(analysis.utterance.tokens, analysis.meanings[0].prediction.mentions)
         if not may_have_cuts(whole, symbols, self._known):
             return whole
+        if self.comparer and not self.comparer.may_be_several(analysis.utterance.tokens):
+            return whole
         opening = partial(understand, may_answer=True) if analysis.context.expect else None
         return split(whole, understand, self._known, opening, linked_only=brief)
 
