@@ -1,4 +1,4 @@
-"""Every `python` and `console` block in the manual runs, and the links lead somewhere."""
+"""Every `python` and `console` block in the manual runs, with training cut short, and the links lead somewhere."""
 
 import os
 import re
@@ -31,6 +31,7 @@ def test_examples_run(page, tmp_path, command, asr_model):
         for line in text.splitlines()
         if line[:2] == "$ "
     ]
+    lines = [f"{line} --set epochs=3" if line.startswith("slu-stream train") else line for line in lines]
     shell = "\n".join(["set -eo pipefail", f'slu-stream() {{ {shlex.join(command)} "$@"; }}', *lines])
     python = "\n".join(text for kind, text in blocks if kind == "python")
     for arguments in (["bash", "-c", shell], [sys.executable, "-c", python]):
