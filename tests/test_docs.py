@@ -1,4 +1,4 @@
-"""Every `python` and `console` block in the manual runs, with training cut short, and the links lead somewhere."""
+"""Every `python` and `console` block in the manual runs (training briefly), and the links lead somewhere."""
 
 import os
 import re
