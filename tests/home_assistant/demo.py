@@ -42,7 +42,7 @@ async def main(folder, port):
     if not http.yaml_migration_done:
         await http.async_migrate_yaml({"server_host": ["127.0.0.1"], "server_port": int(port)})
         await http.async_promote_pending()
-    for imported_early in ("conversation", "stream"):
+    for imported_early in ("conversation", "stream", "tts"):
         await requirements.async_get_integration_with_requirements(hass, imported_early)
     await bootstrap.async_from_config_dict(CONFIG, hass)
     await hass.async_block_till_done()
