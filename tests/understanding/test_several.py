@@ -25,6 +25,7 @@ from slu_stream.slots import Slot
 from slu_stream.streaming.amending import is_one_turn
 from slu_stream.streaming.endpoint import chance_of_end
 from slu_stream.understanding.choosing import best_supported
+from slu_stream.understanding.comparison import Comparer
 from slu_stream.understanding.several import Knowledge, split
 
 THING, ROOM = "(?P<thing>fan|lamp|radio)", "(?P<room>office|hall|kitchen)"
@@ -257,6 +258,14 @@ def test_a_repair_reaches_only_its_own_request(hotel):
     assert second.concepts[1].replaces == second.withdrawn[0].span == (10, 11)
     explained = model.explain(Hypothesis.from_text(said)).requests
     assert [each.intents[0].name for each in explained] == ["cancel_booking", "book_room"]
+
+
+def test_where_examples_only_sample_the_intents_the_act_must_say_several(hotel, monkeypatch):
+    comparer = Comparer(Bundle(hotel))
+    one, two = "what date is my next stay".split(), "book a room and also tell me the weather".split()
+    assert comparer.may_be_several(one)
+    monkeypatch.setattr(comparer, "_is_sampled", True)
+    assert comparer.may_be_several(two) and not comparer.may_be_several(one)
 
 
 def test_it_brings_the_earlier_day_along(hotel):

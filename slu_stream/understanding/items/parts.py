@@ -132,7 +132,7 @@ class _Finder:
         tokens, catalogue, lang = self._tokens, self._catalogue, self._utterance.lang
         callers = {name: callers_listing(own, lang) for name, own in self._utterance.values.items()}
         listings = [*map(self._resolver.listing, catalogue.slots), *callers.values()]
-        longest, start = max(listing.longest for listing in listings) + 1, 0
+        longest, start = max((listing.longest for listing in listings), default=0) + 1, 0
         while start < len(tokens):
             phrase, found = phrase_at(tokens, start, lang), None
             for end in range(min(start + longest, len(tokens)), start + max(len(phrase) - 1, 0), -1):
