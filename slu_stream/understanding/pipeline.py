@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from slu_stream.understanding.hassil_meanings import HassilMeanings
 
 THRESHOLD = 0.5
+_SURE_REQUEST = 0.85  # the confidence that each request needs, where the encoder hears only one
+_MAY_BE_SEVERAL = Doubt("several_requests", None, "the words on each side of a link pass for a request")
 _RANK_WEIGHT = 0.3  # how much less likely each entry of an unscored n-best list is taken to be
 
 
@@ -210,10 +212,14 @@ class Understanding:
         symbols = symbols_of(analysis.utterance.tokens, analysis.meanings[0].prediction.mentions)
         if not may_have_cuts(whole, symbols, self._known):
             return whole
-        if self.comparer and not self.comparer.may_be_several(analysis.utterance.tokens):
-            return whole
         opening = partial(understand, may_answer=True) if analysis.context.expect else None
-        return split(whole, understand, self._known, opening, linked_only=brief)
+        if not self.comparer or self.comparer.may_be_several(analysis.utterance.tokens):
+            return split(whole, understand, self._known, opening, linked_only=brief)
+        linked = split(whole, understand, self._known, opening, linked_only=True)
+        if not linked.requests or not linked.is_all_ok:
+            return whole
+        is_sure = all((request.confidence or 0) > _SURE_REQUEST for request in linked.requests)
+        return linked if is_sure else whole.doubted(_MAY_BE_SEVERAL)
 
     def _request(
         self, context: Context, brief: bool, words: tuple[Word, ...], may_answer: bool = False

@@ -262,10 +262,16 @@ def test_a_repair_reaches_only_its_own_request(hotel):
 
 def test_where_examples_only_sample_the_intents_the_act_must_say_several(hotel, monkeypatch):
     comparer = Comparer(Bundle(hotel))
-    one, two = "what date is my next stay".split(), "book a room and also tell me the weather".split()
+    one, two = "what date is my next stay".split(), "book a room and cancel my reservation".split()
     assert comparer.may_be_several(one)
     monkeypatch.setattr(comparer, "_is_sampled", True)
     assert comparer.may_be_several(two) and not comparer.may_be_several(one)
+
+
+def test_linked_requests_that_the_act_misses_are_still_not_one(hotel, monkeypatch):
+    monkeypatch.setattr(Comparer, "may_be_several", lambda self, tokens: False)
+    frame = slu_stream.load(hotel).understand("book a double room and cancel my reservation")
+    assert "several_requests" in frame.doubts and frame.status != "ok"
 
 
 def test_it_brings_the_earlier_day_along(hotel):
