@@ -97,8 +97,6 @@ class Model:
     def prepare(self) -> None:
         """Find the Vosk model and load the graphs now, rather than at the first `listen`."""
         recognisers = self._prepared()
-        if any(slot.open and not slot.type for slot in self.slots.values()):
-            recognisers.general()  # open slots are decoded again with it
         if any(slot.is_dictated or slot.full for slot in self.slots.values()):  # these are always asked for
             for name in self.slots:
                 self._understanding.listings(name, _NO_CONTEXT)[0].prepare()

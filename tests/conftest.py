@@ -26,10 +26,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def common_folder(tmp_path_factory):
+    """A temporary folder that the workers share."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
+def private_cache(common_folder):
     """Keep compiled graphs out of the user's own cache."""
-    os.environ["SLU_STREAM_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["SLU_STREAM_CACHE"] = str(common_folder / "cache")
     os.environ["OMP_NUM_THREADS"] = "1"
 
 
@@ -99,10 +106,9 @@ def run(command):
 
 
 @pytest.fixture(scope="session")
-def hotel(run, asr_model, tmp_path_factory):
+def hotel(run, asr_model, common_folder):
     """The folder of a bundle trained, by the command, from the English hotel example. Workers share it."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "hotel"
+    folder = common_folder / "hotel"
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             done = run("train", ROOT / "examples" / "hotel-en.yaml", "-o", folder, "--asr-model", asr_model)

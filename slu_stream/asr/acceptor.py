@@ -1,15 +1,16 @@
-"""A weighted word graph, and its bytes as OpenFst reads them."""
+"""A weighted word graph, as it is built."""
 
 import math
-import struct
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from itertools import chain
+from operator import itemgetter
+
+import numpy as np
+
+from slu_stream.asr.fst import Arcs, Fst
 
 State = Hashable
-
-_FST_MAGIC, _INPUT_SORTED = 2125659606, 0x10000003
-
 
 PIECE = "<piece>"
 """What the decoder gives for each word of an alias but the last, which gives the name."""
@@ -20,10 +21,8 @@ def written_as(word: str, written: str) -> str:
     return f"{word}\t{written}"
 
 
-class Arc(NamedTuple):
-    word: str  # empty where nothing is said
-    probability: float
-    target: State
+Arc = tuple[str, float, State]
+"""A word, which is empty where nothing is said, its chance, and where it leads."""
 
 
 class Acceptor:
@@ -34,25 +33,24 @@ class Acceptor:
         self.finals: dict[State, float] = {}
 
     def add(self, source: State, word: str, probability: float, target: State) -> None:
-        self.arcs[source].append(Arc(word, probability, target))
+        self.arcs[source].append((word, probability, target))
 
-    def files(self, ids: Mapping[str, int]) -> dict[str, bytes]:
-        """The graph and its word table, by their names in a Vosk model."""
+    def numbered(self, ids: Mapping[str, int]) -> tuple[Fst, dict[str, int]]:
+        """The graph, which hears the words of a model's table, and the table of the words that it writes."""
+        numbers = {state: number for number, state in enumerate(self.arcs)}
+        every = list(chain(*self.arcs.values()))
+        words, chances, targets = (list(map(itemgetter(field), every)) for field in range(3))
         labels, used, spare = {"": (0, 0)}, {"<eps>": 0}, max(ids.values()) + 1
-        for word in dict.fromkeys(arc.word for arcs in self.arcs.values() for arc in arcs if arc.word):
+        for word in filter(None, dict.fromkeys(words)):
             said, written = word.partition("\t")[0], word.rpartition("\t")[2]
             labels[word] = ids[said], used.setdefault(written, ids.get(written, spare + len(used)))
-        table = "".join(f"{word} {number}\n" for word, number in used.items())
-        return {"graph/Gr.fst": self._fst(labels), "graph/words.txt": table.encode()}
-
-    def _fst(self, labels: Mapping[str, tuple[int, int]]) -> bytes:
-        targets = (arc.target for arcs in self.arcs.values() for arc in arcs)
-        numbers = {state: number for number, state in enumerate(dict.fromkeys([*self.arcs, *targets]))}
-        header = (_FST_MAGIC, 6, b"vector", 8, b"standard", 2, 0, _INPUT_SORTED, 0, len(numbers), 0)
-        parts = [struct.pack("<ii6si8siiQqqq", *header)]
-        for state in numbers:
-            arcs = [(*labels[word], -math.log(p), numbers[to]) for word, p, to in self.arcs[state]]
-            final = -math.log(self.finals[state]) if state in self.finals else math.inf
-            parts.append(struct.pack("<fq", final, len(arcs)))
-            parts += [struct.pack("<iifi", *arc) for arc in sorted(arcs)]
-        return b"".join(parts)
+        both = np.fromiter(chain(*map(labels.__getitem__, words)), np.int32)
+        arcs = Arcs(
+            np.repeat(np.arange(len(numbers)), list(map(len, self.arcs.values()))),
+            both[0::2],
+            both[1::2],
+            -np.log(np.array(chances, float)).astype(np.float32),
+            np.array([numbers.setdefault(target, len(numbers)) for target in targets], np.int64),
+        )
+        finals = [-math.log(self.finals[state]) if state in self.finals else math.inf for state in numbers]
+        return Fst(0, np.array(finals, np.float32), arcs), used

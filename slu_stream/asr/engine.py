@@ -1,10 +1,12 @@
 """Vosk, behind the few calls that we make. None of them can abort the process."""
 
 import ctypes
+import gc
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,16 @@ import vosk
 
 from slu_stream.asr.acceptor import PIECE, Acceptor
 from slu_stream.asr.aliases import Aliases
+from slu_stream.asr.composing import composed
+from slu_stream.asr.fst import Fst
 from slu_stream.asr.general import GeneralModel
 from slu_stream.asr.grammar import Grammar
 from slu_stream.asr.graph import domain_graph
 from slu_stream.asr.nbest import Candidate, with_confidences
 from slu_stream.asr.ngrams import Ngrams
-from slu_stream.asr.overlay import PROMPT_SEARCH, Graph, Settings, overlay, takes_graph
+from slu_stream.asr.open_graph import open_graph
+from slu_stream.asr.overlay import OPEN_SEARCH, PROMPT_SEARCH, Graph, Settings, overlay, takes_graph
+from slu_stream.asr.sound_graph import SoundGraph
 from slu_stream.audio import RATE
 from slu_stream.audio.blocks import Samples
 from slu_stream.errors import SluError
@@ -47,7 +53,7 @@ class Engine:
         self,
         model: Path,
         key: bytes = b"",
-        graph: Callable[[], Graph] | None = None,
+        graph: Callable[[], Graph | None] | None = None,
         search: Settings | None = None,
     ) -> None:
         with overlay(model, key, graph, search) as folder:
@@ -74,9 +80,22 @@ class Engine:
 
         def compiled() -> Graph:
             found = aliases or Aliases(model)
-            return domain_graph(ngrams, slots, lang, found.general, found).files(found.general.ids)
+            graph = domain_graph(ngrams, slots, lang, found.general, found).numbered(found.general.ids)
+            return _composed_files(model, *graph)
 
         return cls(model, key, compiled)
+
+    @staticmethod
+    @lru_cache(maxsize=2)
+    def for_any_word(model: Path, lang: str) -> "Engine":
+        """The model with its whole vocabulary, in a graph that is the same for every domain."""
+
+        def compiled() -> Graph | None:
+            if not (general := GeneralModel.read(model)).unigram.any():
+                return None  # only the model's own graph knows how likely its words are
+            return _composed_files(model, *open_graph(general, lang).numbered(general.ids))
+
+        return Engine(model, lang.encode(), compiled, OPEN_SEARCH)
 
     @classmethod
     def for_grammars(cls, model: Path) -> "Engine":
@@ -85,8 +104,7 @@ class Engine:
         def compiled() -> Graph:
             ids, graph = GeneralModel.read(model).ids, Acceptor(0)
             graph.finals[0] = 1.0
-            table = "".join(f"{word} {number}\n" for word, number in ids.items())
-            return {**graph.files(ids), "graph/words.txt": table.encode()}
+            return {"graph/Gr.fst": graph.numbered(ids)[0].to_bytes(), "graph/words.txt": _table(ids)}
 
         return cls(model, b"grammars", compiled, PROMPT_SEARCH)
 
@@ -182,6 +200,16 @@ class Decoder:
                 words.append(Word(item["word"], max(start, 0.0), end, item.get("conf")))
                 first = None
         return tuple(word for word in words if not is_noise(word.word))
+
+
+def _composed_files(model: Path, sentences: Fst, words: Mapping[str, int]) -> Graph:
+    gc.collect()  # what built the sentences is large, and refers to itself
+    whole = composed(SoundGraph.read(model, sentences.arcs.heard), sentences)
+    return {"graph/HCLG.fst": whole.to_bytes(), "graph/words.txt": _table(words)}
+
+
+def _table(ids: Mapping[str, int]) -> bytes:
+    return "".join(f"{word} {number}\n" for word, number in ids.items()).encode()
 
 
 def _path_for_vosk(folder: Path) -> str:

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from slu_stream.asr.ngrams import END, START
 from slu_stream.errors import SluError
 
-_WORDS, _PAIRS = 30_000, 100_000  # the commonest, which a domain graph takes in
 _REQUESTS_SHARE = 0.6
 _SENTENCE_STARTS = 0.05  # for each word of running text
 
@@ -68,15 +67,15 @@ class GeneralModel:
         before, after, chances = self.bigrams
         return {self._words[before[r]]: float(chances[r]) for r in np.flatnonzero(after == self.ids[word])}
 
-    def background(self, requests: Mapping[str, Mapping[str, int]]) -> Chances:
-        """The commonest words and pairs, and the counts of `requests` as far as Witten-Bell trusts them.
+    def background(self, requests: Mapping[str, Mapping[str, int]], words: int, pairs: int) -> Chances:
+        """So many of the commonest words and pairs, and the counts of `requests`.
 
-        END follows the words that requests end in.
+        Those weigh as far as Witten-Bell trusts them. END follows the words that requests end in.
         """
         anywhere: Counter[str] = Counter()
         for after in requests.values():
             anywhere.update(after)
-        chances = self._commonest()
+        chances = self._commonest(words, pairs)
         for word, after in {"": anywhere, **requests}.items():
             total = sum(after.values())
             share = _REQUESTS_SHARE * total / (total + len(after))
@@ -86,13 +85,13 @@ class GeneralModel:
                     mixed[following] = mixed.get(following, 0) + share * count / total
         return dict(chances)
 
-    def _commonest(self) -> Chances:
-        numbers = _largest(self.unigram, _WORDS)
+    def _commonest(self, words: int, pairs: int) -> Chances:
+        numbers = _largest(self.unigram, words)
         common = np.zeros_like(self.unigram)
         common[numbers], common[0] = self.unigram[numbers], _SENTENCE_STARTS
         before, after, chances = self.bigrams
         followers: Chances = defaultdict(dict, {"": {self._words[n]: float(common[n]) for n in numbers}})
-        for row in _largest(common[before] * chances * (common[after] > 0), _PAIRS):
+        for row in _largest(common[before] * chances * (common[after] > 0), pairs):
             followers[self._words[before[row]]][self._words[after[row]]] = float(chances[row])
         return followers
 

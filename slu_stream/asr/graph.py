@@ -21,6 +21,7 @@ from slu_stream.slots import Slot
 from slu_stream.word_vectors import WordVectors
 
 _EMPTY_SENTENCE = 0.3  # without it, trailing noise is heard as the domain's shortest sentence
+_WORDS, _PAIRS = 30_000, 100_000  # the commonest of the general language
 _TYPED_SAMPLES = 1500
 _UNSEEN_SHARE = 0.3  # of a slot's probability, for its type's forms and its listed values
 _ESCAPE = 0.05  # the least chance, after any word, of going on in the general language
@@ -111,7 +112,7 @@ def _add_class(graph: Acceptor, symbol: str, phrases: Phrases, decoys: Choices, 
 def _add_general(graph: Acceptor, ngrams: Ngrams, general: GeneralModel, lang: str) -> None:
     """Let any history go on in the language. At a word of the domain, it may stay or come back."""
     everyday = Everyday.read(lang)
-    chances = general.background(everyday.after_word)
+    chances = general.background(everyday.after_word, _WORDS, _PAIRS)
     unigram = chances.pop("")
     for pair in everyday.after_pair:
         if shorter := chances.get(pair.split()[1]):
@@ -131,8 +132,8 @@ def _add_general(graph: Acceptor, ngrams: Ngrams, general: GeneralModel, lang: s
         graph.add(fork, "", _STAYING, state)
         return fork
 
-    own = {arc.word: arc.probability for arc in graph.arcs[()]}
-    graph.arcs[()] = [arc for arc in graph.arcs[()] if arc.word not in unigram]
+    own = {word: chance for word, chance, _ in graph.arcs[()]}
+    graph.arcs[()] = [arc for arc in graph.arcs[()] if arc[0] not in unigram]
     for word, chance in unigram.items():
         graph.add((), word, own.get(word, 0) + _GENERAL_WEIGHT * chance, after(word))
     for said, followers in chances.items():

@@ -5,9 +5,11 @@ import logging
 import os
 import shutil
 import zlib
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -32,11 +34,12 @@ _DOMAIN_SEARCH = {
 }
 # A prompt's n-best list is rescored, so it must hold entries that are far behind.
 PROMPT_SEARCH = {"beam": 15, "lattice-beam": 8}
+OPEN_SEARCH = {"beam": 11, "lattice-beam": 2, "max-active": 2000}
 _FEATURES = {"dither": 0}  # Kaldi's dither is unseeded, so the decoder adds its own
 _STOCK_LANGUAGE_MODEL = ("graph/Gr.fst", "graph/words.txt", "rescore/", "rnnlm/")
 _CHECKSUM = "checksum"  # written last
-_MOST_FOLDERS = 24
-_VERSION = 9  # of what is written here, the graph included: a change makes every cached folder stale
+_MOST_FOLDERS, _MOST_BYTES = 24, 800_000_000
+_VERSION = 10  # of what is written here, the graph included: a change makes every cached folder stale
 
 
 @cache
@@ -52,7 +55,10 @@ def takes_graph(model: Path) -> bool:
 
 @contextmanager
 def overlay(
-    model: Path, key: bytes = b"", graph: Callable[[], Graph] | None = None, search: Settings | None = None
+    model: Path,
+    key: bytes = b"",
+    graph: Callable[[], Graph | None] | None = None,
+    search: Settings | None = None,
 ) -> Iterator[Path]:
     """The folder for `model` with the graph that `key` identifies, made again unless it is there and whole.
 
@@ -99,7 +105,8 @@ def _evict(graphs: Path) -> None:
     """Remove the folders that were used longest ago, but none that is being made or loaded."""
     with suppress(FileNotFoundError):  # another process is doing the same
         folders = sorted(filter(Path.is_dir, graphs.iterdir()), key=lambda path: -path.stat().st_mtime_ns)
-        for folder in folders[_MOST_FOLDERS:]:
+        sizes = (sum(path.lstat().st_size for path in folder.glob("*/*")) for folder in folders)
+        for folder in folders[min(bisect(list(accumulate(sizes)), _MOST_BYTES) + 1, _MOST_FOLDERS) :]:
             with suppress(Timeout), _lock(folder, timeout=0):
                 shutil.rmtree(folder, ignore_errors=True)
 

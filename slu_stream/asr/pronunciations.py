@@ -7,11 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from slu_stream.asr.fst import Arcs, Fst, Numbers
 from slu_stream.errors import SluError
 
-Numbers = NDArray[np.int32]
-
-_CONST_FST = b"\x05\0\0\0const\x08\0\0\0standard"
 _TUPLES = b"<Tuples> \x04"
 _LONGEST_WALK = 24  # arcs
 
@@ -22,11 +20,11 @@ def read_pronunciations(model: Path, ids: Mapping[str, int]) -> list[tuple[str, 
     if not (graph.is_file() and places.is_file()):
         return []
     try:
-        transitions, arcs = _transitions(model / "am" / "final.mdl"), _arcs(graph)
-        if transitions is None or arcs is None:
+        if (transitions := _transitions(model / "am" / "final.mdl")) is None:
             return []
+        arcs = Fst.read(graph).arcs
         place = np.array(["nonword", *places.read_text().split()[1::2]])
-        numbers, sounds = _walk(arcs, transitions, place)
+        numbers, sounds = _walk(arcs.at(arcs.source != arcs.target), transitions, place)
     except (struct.error, ValueError, IndexError) as error:
         raise SluError(f"{model}: this Vosk model is damaged") from error
     words = {number: word for word, number in ids.items()}
@@ -45,24 +43,9 @@ def _transitions(acoustic_model: Path) -> Numbers | None:
     return np.concatenate([[0], np.repeat(phones, 2), [0]]).astype(np.int32)
 
 
-def _arcs(graph: Path) -> Numbers | None:
-    """In parallel, for each arc that is no loop: its source, transition id, word and target."""
-    data = graph.read_bytes()
-    if (at := data.find(_CONST_FST, 0, 200)) < 0:
-        return None
-    version, _, _, _, states, count = struct.unpack_from("<iiQqqq", data, at := at + len(_CONST_FST))
-    alignment = 16 if version == 1 else 1
-    at += 40 + -(at + 40) % alignment
-    degrees = np.frombuffer(data, "<i4", 5 * states, at)[2::5]
-    at += 20 * states + -20 * states % alignment
-    transition, word, _, target = np.frombuffer(data, "<i4", 4 * count, at).reshape(-1, 4).T
-    source = np.repeat(np.arange(states, dtype=np.int32), degrees)
-    return np.stack([source, transition, word, target])[:, source != target]
-
-
-def _walk(arcs: Numbers, transitions: Numbers, place: NDArray[np.str_]) -> tuple[Numbers, list[bytes]]:
+def _walk(arcs: Arcs, transitions: Numbers, place: NDArray[np.str_]) -> tuple[Numbers, list[bytes]]:
     """Go from each arc that names a word back to its first phone, and on to its last."""
-    source, transition, word, target = arcs
+    source, transition, word, _, target = arcs
     placed = transitions.take(transition, mode="clip")
     phone = (np.cumsum(place == "begin") * (place != "nonword")).astype(np.uint8)[placed]
     is_first, is_last = (np.isin(place, [end, "singleton"])[placed] for end in ("begin", "end"))

@@ -25,7 +25,7 @@ Tokens = tuple[str, ...]
 
 
 def _scaled(chance: float, arcs: Iterable[Arc]) -> list[Arc]:
-    return [Arc(word, chance * probability, target) for word, probability, target in arcs]
+    return [(word, chance * probability, target) for word, probability, target in arcs]
 
 
 class Spelling:
@@ -94,15 +94,15 @@ class Spelling:
 
         @cache
         def next_tokens(state: State) -> list[Arc]:
-            arcs = [arc for arc in graph.arcs.get(state, ()) if arc.word]
-            for _, chance, target in (arc for arc in graph.arcs.get(state, ()) if not arc.word):
+            arcs = [arc for arc in graph.arcs.get(state, ()) if arc[0]]
+            for _, chance, target in (arc for arc in graph.arcs.get(state, ()) if not arc[0]):
                 arcs += _scaled(chance, next_tokens(target))
             return arcs
 
         @cache
         def words(tokens: Tokens, target: State) -> list[Arc]:
             """The words that these tokens make, or begin, with the chance of the rest."""
-            found = [] if (word := self._word(tokens)) is None else [Arc(word, 1.0, target)]
+            found: list[Arc] = [] if (word := self._word(tokens)) is None else [(word, 1.0, target)]
             if tokens in self._beginnings and target != ():
                 for token, chance, to in next_tokens(target):
                     if (*tokens, token[0]) in self._joints:
@@ -117,19 +117,19 @@ class Spelling:
         )
         if self.aliased:
             for state, arcs in list(graph.arcs.items()):
-                graph.arcs[state] = [arc for arc in arcs if arc.word not in self.aliased]
+                graph.arcs[state] = [arc for arc in arcs if arc[0] not in self.aliased]
                 self._add_aliases(graph, state, arcs)
 
     def _add_aliases(self, graph: Acceptor, source: State, arcs: list[Arc]) -> None:
         """Only these paths write a name, so an alias's words stay themselves everywhere else."""
-        taken = {arc.word for arc in arcs}
-        for name, chance, target in (arc for arc in arcs if arc.word in self.aliased):
+        taken = {word for word, _, _ in arcs}
+        for name, chance, target in (arc for arc in arcs if arc[0] in self.aliased):
             for words, weight in self.aliased[name].ways.items():
                 said = [*(written_as(word, PIECE) for word in words[:-1]), written_as(words[-1], name)]
                 states = [*((name, target, words[at:]) for at in range(1, len(words))), target]
                 graph.add(source, said[0], chance * weight, states[0])
                 for state, word, following in zip(states, said[1:], states[1:], strict=False):
-                    graph.arcs[state] = [Arc(word, 1.0, following)]
+                    graph.arcs[state] = [(word, 1.0, following)]
             for rival in self.aliased[name].rivals if source != () else ():
                 if rival not in taken:
                     graph.add(source, rival, chance * _RIVAL, target)

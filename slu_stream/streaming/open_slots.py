@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from slu_stream.asr.engine import Decoder
 from slu_stream.frames import Frame, Heard, Word
 from slu_stream.languages import tokenise
 from slu_stream.slots import Context
@@ -16,7 +15,6 @@ from slu_stream.streaming.understander import Understander
 _SURE = 0.9
 _USUAL = 0.05  # of the count of an intent's commonest slot
 _LEAD, _TRAIL = 1.0, 0.9  # seconds of context for the general graph
-_RENEW = 60  # seconds of audio; the general graph's decoder grows with every new word
 _RAMBLE = 30  # words: too many for a few misheard ones to have hidden a request
 _SENTENCE, _FOREIGN = 6, 0.001  # words that are more than names; a chance of being a request of the domain
 
@@ -57,7 +55,6 @@ def patched(entry: Heard, patches: Sequence[Patch]) -> Heard:
 class OpenSlotDecoder:
     def __init__(self, understanding: Understander, recognisers: Recognisers, tape: Tape) -> None:
         self._understanding, self._recognisers, self._tape = understanding, recognisers, tape
-        self._decoder: Decoder | None = None
 
     def revise(self, frame: Frame, rescorer: Rescorer) -> Frame:
         """Patch the whole n-best list, so that rivals elsewhere in the sentence still count."""
@@ -128,7 +125,5 @@ class OpenSlotDecoder:
         return all(token in own for token in tokenise(word.word, self._understanding.language))
 
     def _decode(self, start: float, end: float) -> list[Word]:
-        if self._decoder is None or self._decoder.seconds > _RENEW:
-            self._decoder = self._recognisers.general().decoder()
         origin, samples = self._tape.play(start, end)
-        return list(self._decoder.transcribe(samples, origin))
+        return list(self._recognisers.general().decoder().transcribe(samples, origin))

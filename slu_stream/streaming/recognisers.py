@@ -52,6 +52,8 @@ class Recognisers:
         if self.has_domain_graph:
             kept = self._aliases if self._spelling else None  # or else its dictionary would stay in memory
             self.engine = Engine.for_domain(self._folder, self.ngrams, slots, self._language, kept)
+            if any(slot.open and not slot.type for slot in slots.values()):
+                self.general()  # now, since it may have to be compiled, and no turn can wait for that
         else:
             self.engine = self.general()
 
@@ -84,7 +86,11 @@ class Recognisers:
             return self._spelling
 
     def general(self) -> Engine:
-        """The engine with Vosk's own graph, loaded on first use."""
+        """The engine that can hear any word, loaded on first use."""
         with self._lock:
-            self._general = self._general or Engine.stock(self._folder)
+            self._general = self._general or (
+                Engine.for_any_word(self._folder, self._language)
+                if self.has_domain_graph
+                else Engine.stock(self._folder)
+            )
             return self._general

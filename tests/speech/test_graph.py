@@ -78,7 +78,7 @@ def test_the_graph_does_not_bend_what_it_does_not_list(fruit_engine, speech, tex
 def test_the_general_graph_gives_its_words_and_bigrams(general):
     assert general.chance("the") > 100 * general.chance("orange") > general.chance("zorblatt") == 0
     assert general.before("juice")["orange"] > 0.01
-    mixed = general.background({"orange": {"whip": 9, "zorblatt": 1}})["orange"]
+    mixed = general.background({"orange": {"whip": 9, "zorblatt": 1}}, 30_000, 100_000)["orange"]
     assert mixed["whip"] > mixed["juice"] > 0 and "zorblatt" not in mixed
 
 
@@ -143,11 +143,13 @@ def test_no_symlinks_are_needed_and_the_model_is_left_alone(asr_model, cache, mo
 
 
 def test_two_processes_compile_one_graph(asr_model, cache):
-    code = f"import slu_stream; slu_stream.load(asr_model={str(asr_model)!r}).prepare()"
+    code = (
+        "from pathlib import Path; from slu_stream.asr.engine import Engine, Ngrams;"
+        f"Engine.for_domain(Path({str(asr_model)!r}), Ngrams(**{NGRAMS.to_dict()}), {{}}, 'en')"
+    )
     processes = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
     assert [process.wait(120) for process in processes] == [0, 0]
-    own_graphs = [path for path in cache.glob("*/graph/Gr.fst") if not path.is_symlink()]
-    assert len(own_graphs) == 1
+    assert len(list(cache.glob("*/graph/HCLG.fst"))) == 1
 
 
 def test_a_static_graph_is_noticed(tmp_path, caplog):

@@ -72,7 +72,7 @@ def test_sentences_are_spelled_as_the_table_does(graph, text):
 
 
 def test_the_graph_holds_only_the_tables_words(graph):
-    assert {arc.word for arcs in graph.arcs.values() for arc in arcs} <= {"", *TABLE}
+    assert {word for arcs in graph.arcs.values() for word, _, _ in arcs} <= {"", *TABLE}
 
 
 def test_an_elided_word_is_not_reported_as_unsayable():
