@@ -223,8 +223,16 @@ class Listener:
         rescorer = replace(self._rescorer(self.context, is_answer), masking=0 if self._prompt else masking)
         frame = rescorer.best(candidates)
         may_gain = self._recognisers.has_domain_graph and not (self._prompt or turn.cut_off)
-        if may_gain and decoder is not self._adapted and is_doubtful(frame):
-            candidates = heard_again(decoder, self._tape, candidates, turn.heard_until, self._n_best, drain)
+        if may_gain and (masking or decoder is not self._adapted) and is_doubtful(frame):
+            candidates = heard_again(
+                decoder,
+                self._tape,
+                candidates,
+                turn.heard_until,
+                self._n_best,
+                drained=drain,
+                noisy=masking > 0,
+            )
             frame = rescorer.best(candidates)
         events, self._adapted = self._start(), decoder
         final = self._final(frame, rescorer, candidates)

@@ -15,6 +15,7 @@ _MOST_ENTRIES = 20
 _MOST_FAVOURED = 1000  # values of one slot: in a longer list, most words are in some value
 _NEGLIGIBLE = 0.01  # of the best entry's share: no amount of sense makes up for less
 _SENSE_IN_NOISE, _MAJORITY_IN_NOISE = 0.5, 0.5  # a power, and the least of the shares below
+_WORD_IN_NOISE = 1.0  # log likelihood, since a drowned word sounds like no word
 _SIGNS_OF_MISHEARING = frozenset({"low_confidence", "unknown_value", "missing", "conflict"})
 _MAY_BE_MISHEARD = frozenset({"unexplained_words", "several_requests", "ambiguous_item", "incomplete_item"})
 # Entries with any other doubt than these win once they have this share of the list.
@@ -39,6 +40,8 @@ class Rescorer:
     def best(self, candidates: Sequence[Candidate], before: Frame | None = None) -> Frame:
         """`before` is the frame that these words go on from."""
         candidates = favouring(self.favoured(), candidates, self.understanding.language)
+        bonus = _WORD_IN_NOISE * self.masking
+        candidates = [Candidate(words, score + bonus * len(words)) for words, score in candidates]
         heard = [
             Heard(start.words + words, start.share * share)
             for start in (before.n_best if before else [Heard((), 1.0)])
