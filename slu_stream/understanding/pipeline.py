@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from slu_stream.asr.ngrams import symbols_of
-from slu_stream.bundle import EXEMPLARS, HASSIL, Bundle
+from slu_stream.bundle import EXEMPLARS, HASSIL, NGRAMS, Bundle
 from slu_stream.errors import SluError
 from slu_stream.frames import Doubt, Frame, Hypothesis, Word
 from slu_stream.languages import tokenise
@@ -30,7 +30,7 @@ from slu_stream.understanding.literal import agreeing, look_up, wording_doubts
 from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.understanding.revisions import revise
 from slu_stream.understanding.several import Knowledge, may_have_cuts, split
-from slu_stream.understanding.several.seams import seams_of
+from slu_stream.understanding.several.seams import Seams, beside_pack
 from slu_stream.understanding.status import frame_of, judge
 from slu_stream.understanding.unlisted import unlikely_names
 from slu_stream.understanding.values import resolved
@@ -99,13 +99,15 @@ class Understanding:
             ActCheck(self.manifest.acts, self.language) if self.manifest.acts and not self.comparer else None
         )
         self._weights = {**UNCALIBRATED, **self.manifest.calibration}
+        seams = Seams(lambda: bundle.file(NGRAMS))
         self._known = Knowledge(
             self.language,
             self.manifest.slots,
             self.manifest.uses,
             self.manifest.items,
             checks_words=bool(self.comparer),
-            seam=seams_of(bundle, with_pack=bool(self.comparer)),
+            seam=beside_pack(seams, self.language) if self.comparer else seams.odds,
+            joins=seams.joins,
             is_listed=lambda name, tokens: self._resolver.expects(name, tokens),
             encoder=bundle.encoder if self.comparer else None,
         )

@@ -175,6 +175,17 @@ def _ends_range(turn: Turn, cut: Cut) -> bool:
     return since[-2:] == [between, link] and link in turn.tokens[cut.end : cut.start]
 
 
+def _joins_slots(turn: Turn, cut: Cut) -> bool:
+    """Whether the domain's own requests have this link between these slots, the second being the turn's last."""
+    before, after = _concept_at(turn, cut.end - 1), _concept_at(turn, cut.start)
+    if not (before and after and cut.start == cut.end + 1 and after is turn.tagged[-1]):
+        return False
+    is_new = [each.name for each in turn.tagged].count(after.name) == 1
+    return is_new and turn.known.joins(
+        class_symbol(before.name), turn.tokens[cut.end], class_symbol(after.name)
+    )
+
+
 def _may_part(turn: Turn, cut: Cut) -> bool:
     """Not within a word or a value, nor after a word that promises more, nor at a correction."""
     last, rest = turn.tokens[cut.end - 1], range(cut.start, turn.size)
@@ -191,6 +202,8 @@ def _may_part(turn: Turn, cut: Cut) -> bool:
         return False
     is_likewise = cut.kind == "link" and turn.phrase_at(cut.start, turn.links.likewise)
     if (turn.opens_with(turn.links.dependent, rest) and not is_likewise) or _ends_range(turn, cut):
+        return False
+    if _joins_slots(turn, cut):
         return False
     for cue in scan(turn.tokens, 0, turn.size, turn.known.language):
         is_beside = cue.end == cut.end or cue.start == cut.start or cut.end <= cue.start < cut.start

@@ -31,6 +31,7 @@ class Knowledge:
     with_items: Collection[str] = ()  # intents that a turn has once at most
     checks_words: bool = True  # an ok frame accounts for every word, as one from a corpus does not
     seam: Callable[[str, str], float] = lambda before, after: 1.0  # as `Seams.odds`
+    joins: Callable[[str, str, str], bool] = lambda before, link, after: False  # as `Seams.joins`
     is_listed: Callable[[str, Sequence[str]], bool] = lambda slot, tokens: True
     encoder: Encoder | None = None  # tells acts apart; by default the language pack's
 

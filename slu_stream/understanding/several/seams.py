@@ -5,21 +5,17 @@ from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 
 from slu_stream.asr.ngrams import END, START
-from slu_stream.bundle import NGRAMS, Bundle, pack_folder, parse_json
+from slu_stream.bundle import NGRAMS, pack_folder, parse_json
 
 _PRIOR = 0.1  # the chance that a sentence ends, or starts, at a word that training never saw
 _SMOOTHING = 2.0  # the weight of that chance, in counts
 _UNSEEN_PAIR = 0.3  # how much rarer than by chance two symbols are taken to be, if they never met
 
 
-def seams_of(bundle: Bundle, with_pack: bool) -> Callable[[str, str], float]:
+def beside_pack(own: "Seams", lang: str) -> Callable[[str, str], float]:
     """A domain file has few words, so the language pack's everyday requests may speak for it."""
-    own, pack = Seams(lambda: bundle.file(NGRAMS)), pack_seams(bundle.manifest.language)
-    return (
-        (lambda before, after: max(own.odds(before, after), pack.odds(before, after) / 3))
-        if with_pack
-        else own.odds
-    )
+    pack = pack_seams(lang)
+    return lambda before, after: max(own.odds(before, after), pack.odds(before, after) / 3)
 
 
 @cache
@@ -34,11 +30,19 @@ class Seams:
         self._file = file
         self.odds: Callable[[str, str], float] = lru_cache(maxsize=1 << 15)(self._odds)
 
+    def joins(self, before: str, link: str, after: str) -> bool:
+        """Whether some sentence has just this word between two concepts of these classes."""
+        return f"{before} {link} {after}" in self._grams
+
+    @cached_property
+    def _grams(self) -> dict[str, float]:
+        return dict(parse_json(self._file())["counts"])
+
     @cached_property
     def _counts(self) -> tuple[dict[tuple[str, str], float], dict[str, float]]:
         pairs: dict[tuple[str, str], float] = defaultdict(float)
         singles: dict[str, float] = defaultdict(float)
-        for gram, count in parse_json(self._file())["counts"].items():
+        for gram, count in self._grams.items():
             *_, before, after = gram.split(" ")
             pairs[before, after] += count
             singles[after] += count
