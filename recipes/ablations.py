@@ -51,6 +51,11 @@ TAGGERS = (
     ("asr-features", "Attention, with categories, syntax and morphology", "attention", 3, True, ""),
     ("asr-all", "Attention, with those and both confidences", "attention", 5, True, "23.2"),
 )
+# The default network, to tell what attention gains from what any decoder of tag sequences does.
+COMPACTS = (
+    ("compact-plain", "The default network, without its CRF", {"crf": False}),
+    ("compact", "The default network", {}),
+)
 # Folder, description, settings, published intent accuracy and F1.
 RECNNS: tuple[tuple[str, str, dict[str, object], str], ...] = (
     ("shared", "One matrix for all types", {"tying": "shared"}, "94.28 | 92.98"),
@@ -88,7 +93,7 @@ class Ladder:
 
     def bundles(self, name: str, arch: str, settings: Mapping[str, object], asr: bool = False) -> list[Path]:
         """One for each seed, in a folder that no run with other settings, transcripts or parser shares."""
-        study, parser = self.study, self._parser if arch == "recnn" or settings["syntax"] else None
+        study, parser = self.study, self._parser if arch == "recnn" or settings.get("syntax") else None
         job = TrainingJob(study.corpus, study.lang, arch, settings={**AS_WRITTEN, **settings}, parser=parser)
         if asr:
             job = replace(job, asr_train=self.heard["train"], asr_dev=self.heard["dev"])
@@ -116,6 +121,7 @@ def _header(*cells: str) -> None:
 
 def tagger_table(ladder: Ladder) -> None:
     _header("Network", "Transcripts", "Intent", "Slot F1", "CER", "Published CER, on MEDIA")
+    detecting = None
     for name, description, arch, groups, asr, published in TAGGERS:
         if not ladder.wants(name) or (asr and not ladder.study.spoken):
             continue
@@ -125,8 +131,13 @@ def tagger_table(ladder: Ladder) -> None:
         bundles = ladder.bundles(name, arch, {**switches, "epochs": epochs, "learning_rate": rate}, asr)
         cells = ladder.cells(bundles, ("intent_accuracy", "slot_f1", "cer"), asr)
         _row(description, "ASR" if asr else "manual", *cells, published)
-        if switches["detector"]:
-            detector_table(ladder, bundles[0])
+        detecting = bundles[0] if switches["detector"] else detecting
+    for name, description, settings in COMPACTS:
+        if ladder.wants(name):
+            bundles = ladder.bundles(name, "compact", {**settings, "epochs": _EPOCHS // 2})
+            _row(description, "manual", *ladder.cells(bundles, ("intent_accuracy", "slot_f1", "cer")), "")
+    if detecting:
+        detector_table(ladder, detecting)
 
 
 def detector_table(ladder: Ladder, bundle: Path) -> None:
@@ -202,7 +213,7 @@ def main(
     work: Work = WORK,
 ) -> None:
     """Train and score the taggers' ladder on each corpus, and the RecNN's variants on ATIS."""
-    for chosen, known in ((corpus, CORPORA), (only, [*(row[0] for row in TAGGERS), "recnn"])):
+    for chosen, known in ((corpus, CORPORA), (only, [*(row[0] for row in (*TAGGERS, *COMPACTS)), "recnn"])):
         if unknown := set(chosen or ()) - set(known):
             raise SluError(f"there is no {min(unknown)!r}; choose from {', '.join(known)}")
     torch.set_num_threads(1)

@@ -11,8 +11,16 @@ from recipes.common import WORK, Data, Work, checked, joint_bert_corpus, run
 from recipes.study import Recordings, Seeds, Spoken, Study, Taught, Transcripts
 from slu_stream.corpus import Corpus
 
-SETTINGS: dict[str, object] = {"epochs": 36, "patience": 20, "hidden": 128, "taught": 0.7, "negatives": 0.2}
-TAUGHT, TEACHER_EPOCHS = 50_000, 8
+SETTINGS: dict[str, object] = {
+    "epochs": 30,
+    "patience": 20,
+    "hidden": 128,
+    "taught": 1.5,
+    "negatives": 0.2,
+    "asr_errors": 0.35,
+}
+SPOKEN, TAUGHT = 4478, 40_000
+TEACHER = {"epochs": 6, "encoder": "intfloat/e5-small-v2", "learning_rate": 2e-4}
 
 
 def corpus(data: Path | None) -> Corpus:
@@ -20,7 +28,7 @@ def corpus(data: Path | None) -> Corpus:
 
 
 def study(
-    data: Path | None, work: Path = WORK, spoken: int = 2000, taught: int = TAUGHT, **sources: Path | None
+    data: Path | None, work: Path = WORK, spoken: int = SPOKEN, taught: int = TAUGHT, **sources: Path | None
 ) -> Study:
     published = data / "atis-asr" / "test.jsonl" if data and (data / "atis-asr").is_dir() else None
     return Study(
@@ -31,7 +39,7 @@ def study(
         SETTINGS,
         spoken,
         taught,
-        TEACHER_EPOCHS,
+        TEACHER,
         test_transcripts=published,
         **sources,
     )
@@ -40,7 +48,7 @@ def study(
 def main(
     data: Data = None,
     work: Work = WORK,
-    spoken: Spoken = 2000,
+    spoken: Spoken = SPOKEN,
     taught: Taught = TAUGHT,
     seeds: Seeds = 1,
     transcripts: Transcripts = None,

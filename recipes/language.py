@@ -19,7 +19,6 @@ from transformers import AutoModel, AutoTokenizer
 
 from recipes import massive
 from recipes.common import Data, run
-from recipes.teacher import ENCODERS
 from slu_stream.asr.ngrams import Ngrams
 from slu_stream.bundle import NGRAMS, pack_folder, write_json
 from slu_stream.languages import language
@@ -28,6 +27,10 @@ from slu_stream.training.samples import spoken_samples
 from slu_stream.training.system import mixed_precision
 from slu_stream.word_vectors import VECTORS, WORDS
 
+ENCODERS = {
+    "en": "sentence-transformers/all-MiniLM-L12-v2",
+    "fr": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
 SIZE, WIDTH, BACKGROUND = 22_000, 128, 2000
 
 

@@ -29,7 +29,7 @@ SETTINGS: dict[str, object] = {
     "asr_errors": 0.2,
     "negatives": 0.03,
 }
-TEACHER_EPOCHS = {"en": 6, "fr": 5}
+TEACHERS = {"en": {}, "fr": {"encoder": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"}}
 _ARCHIVE = "https://amazon-massive-nlu-dataset.s3.amazonaws.com/amazon-massive-dataset-1.1.tar.gz"
 _SHA256 = "4cba5faa11c71437928e17cb1b9b3d8b8e727e7ea363a3a9a8045e19c0491577"
 
@@ -45,16 +45,15 @@ def corpus(lang: str, data: Path | None) -> Corpus:
 
 
 def study(lang: str, data: Path | None, work: Path = WORK) -> Study:
-    folder, epochs = work / f"massive-{lang}", TEACHER_EPOCHS[lang]
-    return Study(corpus(lang, data), lang, folder, data, SETTINGS, teacher_epochs=epochs)
+    return Study(corpus(lang, data), lang, work / f"massive-{lang}", data, SETTINGS, teacher=TEACHERS[lang])
 
 
 def main(
     lang: str,
     data: Data = None,
     work: Work = WORK,
-    spoken: Spoken = 1000,
-    taught: Taught = 140_000,
+    spoken: Spoken = 600,
+    taught: Taught = 100_000,
     seeds: Seeds = 1,
     transcripts: Transcripts = None,
     recordings: Recordings = None,

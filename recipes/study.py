@@ -46,7 +46,7 @@ class Study:
     settings: Mapping[str, object] = field(default_factory=dict)
     spoken: int = 0
     taught: int = 0
-    teacher_epochs: int = 6
+    teacher: Mapping[str, object] = field(default_factory=dict)  # changes to its options
     transcripts: Path | None = None
     recordings: Path | None = None
     test_transcripts: Path | None = None  # a published ASR test set
@@ -113,9 +113,9 @@ class Study:
         job = TrainingJob(self.corpus, self.lang, settings=self.settings, graph=self.graph)
         if not self.taught:
             return job
-        from recipes.teacher import taught  # only this step needs transformers
+        from recipes.panel import taught  # only this step needs transformers
 
-        return replace(job, taught=taught(job, self.taught, self.folder / "taught.npz", self.teacher_epochs))
+        return replace(job, taught=taught(job, self.taught, self.teacher, self.folder))
 
     @cached_property
     def asr_job(self) -> TrainingJob:
@@ -123,12 +123,11 @@ class Study:
         return replace(self.manual_job, asr_train=train, asr_dev=dev)
 
     def report(self, seeds: int = 1) -> None:
-        """Train on manual transcripts, then on ASR ones too, and score each on both kinds of test set."""
-        jobs = {"manual-0": self.manual_job}
-        if self.has_asr:
-            jobs |= {f"asr-{seed}": replace(self.asr_job, seed=seed) for seed in range(seeds)}
-        else:
-            jobs |= {f"manual-{seed}": replace(self.manual_job, seed=seed) for seed in range(seeds)}
+        """Train on manual transcripts, and on ASR ones if it has them. Score on each kind of test set."""
+        kind, job = ("asr", self.asr_job) if self.has_asr else ("manual", self.manual_job)
+        jobs = {f"{kind}-{seed}": replace(job, seed=seed) for seed in range(seeds)}
+        if (self.folder / "manual-0").exists():  # from a run without speech, to compare with
+            jobs = {"manual-0": self.manual_job} | jobs
         heard = self.stock("test") if self.has_asr else []
         ids = {hypothesis.id for hypothesis in heard}
         spoken = self.corpus.test if self.transcripts else [e for e in self.corpus.test if e.id in ids]

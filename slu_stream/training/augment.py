@@ -54,7 +54,10 @@ class Augmenter:
         for sample in self.setup.heard:
             if rng.random() < options.transcripts:
                 samples.append(sample if rng.random() < 0.8 else replace(sample, confidences=None))
-        samples += rng.sample(taught, min(round(options.taught * size), len(taught)))
+        for sample in rng.sample(taught, min(round(options.taught * size), len(taught))):
+            # Errors that were only made up are not worth the teacher's probabilities, which they would lose.
+            is_heard = self._pairs and sample.is_annotated and rng.random() < options.asr_errors
+            samples.append(self.recogniser.hear(sample, rng) if is_heard else sample)
         rng.shuffle(samples)
         return samples
 

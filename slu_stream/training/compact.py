@@ -116,7 +116,7 @@ class CompactSystem(System):
         )
         if self.options.crf:  # the tags' own loss stays, so that their probabilities can be read alone
             chain = crf_loss(scores.tags.float(), numbers, self.network.transitions + self._legal)
-            annotated = torch.tensor([float(sample.in_domain and sample.teacher is None) for sample in batch])
+            annotated = torch.tensor([float(sample.in_domain and sample.is_annotated) for sample in batch])
             loss += 0.5 * (chain * annotated).sum()
             tags *= (1 - 0.5 * annotated)[:, None, None]
         loss += cross_entropy(scores.tags, tags)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import torch
 
+from slu_stream.labels import Mention, Span
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import System
 
@@ -21,6 +22,19 @@ class DevScore(NamedTuple):
     f1: float
     frame: float
 
+    @classmethod
+    def of(
+        cls, samples: Sequence[Sample], readings: Sequence[tuple[str | None, Sequence[Span | Mention]]]
+    ) -> "DevScore":
+        intents = frames = shared = total = 0
+        for sample, (intent, spans) in zip(samples, readings, strict=True):
+            wanted, found = {span[:3] for span in sample.spans}, {span[:3] for span in spans}
+            intents += intent == sample.intent
+            frames += intent == sample.intent and wanted == found
+            shared += 2 * len(wanted & found)
+            total += len(wanted) + len(found)
+        return cls(intents / len(samples), shared / total if total else 1.0, frames / len(samples))
+
     @property
     def overall(self) -> float:
         return sum(self) / len(self)
@@ -34,14 +48,7 @@ def dev_score(system: System, samples: Sequence[Sample]) -> DevScore:
     system.eval()
     with torch.no_grad():
         readings = system.read([sample.sentence for sample in samples])
-    intents = frames = shared = total = 0
-    for sample, reading in zip(samples, readings, strict=True):
-        wanted, found = {span[:3] for span in sample.spans}, {mention[:3] for mention in reading.mentions}
-        intents += reading.intent == sample.intent
-        frames += reading.intent == sample.intent and wanted == found
-        shared += 2 * len(wanted & found)
-        total += len(wanted) + len(found)
-    return DevScore(intents / len(samples), shared / total if total else 1.0, frames / len(samples))
+    return DevScore.of(samples, [(reading.intent, reading.mentions) for reading in readings])
 
 
 def fit(system: System, draw: Callable[[], Sequence[Sample]], rng: Random, progress: Progress) -> DevScore:

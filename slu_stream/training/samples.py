@@ -22,7 +22,12 @@ class Sample:
     errors: Sequence[bool] | None = None  # which tokens the recogniser got wrong
     in_domain: bool = True
     hinted: Sequence[str] = ()  # phrases that count as listed values in this sample alone
-    teacher: Any = None  # a teacher's (token, tag) and (intent,) probabilities, in place of the labels
+    teacher: Any = None  # a teacher's (token, tag) and (intent,) probabilities
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether its spans and its intent hold. A teacher may give only probabilities."""
+        return self.teacher is None or self.intent is not None
 
     @property
     def sentence(self) -> Sentence:

@@ -176,7 +176,7 @@ def _ends_range(turn: Turn, cut: Cut) -> bool:
 
 
 def _joins_slots(turn: Turn, cut: Cut) -> bool:
-    """Whether the domain's own requests have this link between these slots, the second being the turn's last."""
+    """Whether the domain's own requests have this link between these slots, as the turn's last two."""
     before, after = _concept_at(turn, cut.end - 1), _concept_at(turn, cut.start)
     if not (before and after and cut.start == cut.end + 1 and after is turn.tagged[-1]):
         return False
