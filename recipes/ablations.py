@@ -134,7 +134,7 @@ def tagger_table(ladder: Ladder) -> None:
         detecting = bundles[0] if switches["detector"] else detecting
     for name, description, settings in COMPACTS:
         if ladder.wants(name):
-            bundles = ladder.bundles(name, "compact", {**settings, "epochs": _EPOCHS // 2})
+            bundles = ladder.bundles(name, "compact", {**settings, "epochs": _EPOCHS // 2, "pairs": 0})
             _row(description, "manual", *ladder.cells(bundles, ("intent_accuracy", "slot_f1", "cer")), "")
     if detecting:
         detector_table(ladder, detecting)

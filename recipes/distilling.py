@@ -58,7 +58,7 @@ def taught_by(bundle: Bundle, job: TrainingJob, count: int) -> list[Sample]:
         raise SluError(f"{bundle.folder}: a teacher needs the corpus's own concepts and intents")
 
     def label(batch: Sequence[Sentence]) -> list[Sample | None]:
-        tags, intents, belongs = teacher.probabilities(batch)
+        tags, intents, belongs, *_ = teacher.probabilities(batch)
         return [
             Sample(sentence.tokens, (), None, teacher=soft) if chance > 0.5 else None
             for sentence, chance, *soft in zip(batch, belongs, tags.astype(np.float16), intents, strict=True)

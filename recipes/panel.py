@@ -33,7 +33,7 @@ from slu_stream.training.trainer import apply_settings, train_system
 
 Member = TypeVar("Member", bound=System)
 
-_ON_TEXT = {"talk": 0, "prefixes": 0, "asr_errors": 0, "negatives": 0}
+_ON_TEXT = {"talk": 0, "prefixes": 0, "asr_errors": 0, "negatives": 0, "pairs": 0}
 _COMPACT = [{**_ON_TEXT, "epochs": 12, "width": 128, "hidden": 160, "swap": swap} for swap in (0.05, 0.3)]
 _ENCODER_SHARE = 0.6  # the compact networks share the rest
 _SOFTEN = 1.5  # the temperature of the intents, whose runners-up teach the most

@@ -26,4 +26,4 @@ def suppressed(samples: Samples) -> Samples:
     for offset in range(quarters.shape[1]):
         joined[offset : offset + len(quarters)] += quarters[:, offset]
     whole = joined.ravel()[_SIZE : _SIZE + len(samples)] / (np.square(_WINDOW).sum() / _HOP)
-    return np.clip(whole.round(), -32768, 32767).astype(np.int16)
+    return np.asarray(np.clip(whole.round(), -32768, 32767), np.int16)

@@ -33,6 +33,6 @@ class CompactTagger:
         return self._decoder.decode(*self.probabilities(sentences))
 
     def probabilities(self, sentences: Sequence[Sentence]) -> list[Floats]:
-        """Of the tags, the intents and being the domain's, for sentences of one length."""
+        """The inputs of `Decoder.decode`, for sentences of one length."""
         features = {"features": self.lexicon.encode(sentences)}
-        return list(self._session.run(("tags", "intents", "in_domain"), features))
+        return list(self._session.run(None, features))

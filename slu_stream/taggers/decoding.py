@@ -68,8 +68,10 @@ class Decoder:
         ]
         return np.broadcast_to(np.exp(gains) * _ROUNDING, onward.T.shape)
 
-    def decode(self, tags: Floats, intents: Floats, in_domain: Floats) -> list[Prediction]:
-        """Read a batch of (sentence, token, tag), (sentence, intent) and (sentence,) probabilities."""
+    def decode(
+        self, tags: Floats, intents: Floats, in_domain: Floats, seams: Floats | None = None
+    ) -> list[Prediction]:
+        """Read a batch's probabilities. Each is by sentence, `tags` and `seams` then by token."""
         best = tags.argmax(axis=2)
         paths, chances = best.tolist(), _chances(tags, best)
         unclear = [at for at, path in enumerate(paths) if min(chances[at]) < _CERTAIN or not _is_legal(path)]
@@ -77,13 +79,13 @@ class Decoder:
             best[unclear] = self._search(tags[unclear])
             paths, chances = best.tolist(), _chances(tags, best)
         names: Sequence[str | None] = self._labels.intents or [None]
-        predictions = []
+        predictions, own = [], [()] * len(paths) if seams is None else seams.tolist()
         for at, (intent, belongs) in enumerate(
             zip(intents.argmax(1).tolist(), in_domain.tolist(), strict=True)
         ):
             mentions, row = self._labels.mentions(paths[at], chances[at]), intents[at].data
             found = (mentions, names[intent], row[intent], prod(chances[at]), belongs)
-            predictions.append(Prediction(*found, intent_chances=row))
+            predictions.append(Prediction(*found, intent_chances=row, seams=own[at]))
         return predictions
 
     def _search(self, tags: Floats) -> Numbers:

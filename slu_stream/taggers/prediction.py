@@ -22,6 +22,7 @@ class Prediction(NamedTuple):
     runners_up: tuple["Prediction", ...] = ()  # for other intents, likeliest first
     literal: bool = False  # the domain spells the sentence out, so no general rule may alter this
     intent_chances: Sequence[float] = ()  # of every intent, where the tagger has them
+    seams: Sequence[float] = ()  # for each token, the chance that one request of several has just ended
 
 
 class Tagger(Protocol):

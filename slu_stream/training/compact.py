@@ -21,6 +21,7 @@ from slu_stream.taggers.prediction import Prediction, by_length
 from slu_stream.training.compact_network import CompactNetwork, Probabilities, Scores, crf_loss
 from slu_stream.training.export import to_onnx
 from slu_stream.training.language import load_pack
+from slu_stream.training.pairing import paired
 from slu_stream.training.samples import Sample
 from slu_stream.training.system import Options, Setup, System, mixed_precision
 from slu_stream.training.vocabulary import NoisyLexicon
@@ -44,6 +45,7 @@ class CompactOptions(Options):
     dropout: float = 0.3
     vectors: bool = True  # use the language's pretrained word vectors
     crf: bool = True
+    pairs: float = 0.08  # turns with two requests, as a share on top of the rest
     error_tags: float = 0.0  # the weight of also learning which words were misheard
 
 
@@ -80,7 +82,7 @@ class CompactSystem(System):
     by_profile: ClassVar = {
         "domain file": {
             "epochs": 12, "epoch_size": 8000, "swap": 0.7, "talk": 0.75, "negatives": 0.4, "dropout": 0.2,
-            "crf": False,
+            "crf": False, "pairs": 0.0,
         },
         # It is seen many times over, so more of it must be new each time.
         "small corpus": {"epoch_size": 3000, "swap": 0.7, "talk": 0.3},
@@ -103,7 +105,9 @@ class CompactSystem(System):
 
     def batches(self, samples: Sequence[Sample], rng: Random) -> list[list[Sample]]:
         self._lexicon.new_epoch(rng)
-        return super().batches(samples, rng)
+        return super().batches(
+            [*samples, *paired(samples, self.options.pairs, self.setup.language, rng)], rng
+        )
 
     def loss(self, batch: Sequence[Sample]) -> Tensor:
         with mixed_precision():
@@ -120,6 +124,14 @@ class CompactSystem(System):
             loss += 0.5 * (chain * annotated).sum()
             tags *= (1 - 0.5 * annotated)[:, None, None]
         loss += cross_entropy(scores.tags, tags)
+        if self.options.pairs:
+            seams = torch.tensor([sample.seam or -1 for sample in batch])[:, None] == torch.arange(
+                tags.shape[1]
+            )
+            is_known = torch.tensor([[float(sample.teacher is None)] for sample in batch])
+            loss += functional.binary_cross_entropy_with_logits(
+                scores.seams.float(), seams.float(), is_known, reduction="sum"
+            )
         if self.options.error_tags:
             wrong = torch.tensor([sample.errors or [False] * len(sample.tokens) for sample in batch]).float()
             misheard = functional.binary_cross_entropy_with_logits(
@@ -129,7 +141,7 @@ class CompactSystem(System):
         return loss / self.options.batch_size
 
     def read(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        network = Probabilities(self.network)
+        network = Probabilities(self.network, 3)
         decoder = Decoder(self.setup.labels, (self.network.transitions.data + self._legal).numpy())
 
         def read_batch(batch: Sequence[Sentence]) -> list[Prediction]:
@@ -142,7 +154,8 @@ class CompactSystem(System):
         network = deepcopy(self.network)
         network.shrink()
         features = torch.from_numpy(self.lexicon.encode([Sentence(["a", "b", "c"])]))
-        exported = to_onnx(Probabilities(network), {"features": features}, ("tags", "intents", "in_domain"))
+        outputs = ("tags", "intents", "in_domain", "seams")[: 3 + bool(self.options.pairs)]
+        exported = to_onnx(Probabilities(network, len(outputs)), {"features": features}, outputs)
         (folder / NETWORK).write_bytes(exported)
         (folder / TRANSITIONS).write_bytes(network.transitions.data.numpy().astype("<f4").tobytes())
         write_json(folder / LEXICON, self.lexicon.to_dict())

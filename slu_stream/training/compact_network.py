@@ -18,6 +18,7 @@ class Scores(NamedTuple):
     intents: Tensor  # (sentence, intent)
     in_domain: Tensor  # (sentence,)
     errors: Tensor  # (sentence, token): that the recogniser got the token wrong
+    seams: Tensor  # (sentence, token): that a request has just ended, and another follows
 
 
 def tag_parts(tag: str) -> list[str]:
@@ -104,6 +105,8 @@ class CompactNetwork(nn.Module):
         self.word, self.sentence = nn.Linear(2 * hidden, hidden), nn.Linear(2 * hidden, hidden, bias=False)
         self.tags: nn.Module = SharedOutput(hidden, labels.tags, tag_parts)
         self.errors = nn.Linear(hidden, 1)
+        self.seams = nn.Linear(hidden, 1)
+        nn.init.constant_(self.seams.bias, -4)
         self.transitions = nn.Parameter(torch.zeros(labels.legal.shape))
 
     def forward(self, features: Tensor) -> Scores:
@@ -116,9 +119,8 @@ class CompactNetwork(nn.Module):
             self.gist(torch.cat([attended, states.amax(dim=0), words.mean(dim=0)], dim=1)).relu()
         )
         tagged = (self.word(states) + self.sentence(gist)).relu().transpose(0, 1)
-        return Scores(
-            self.tags(tagged), self.intents(gist), self.in_domain(gist)[:, 0], self.errors(tagged)[..., 0]
-        )
+        of_tokens = self.errors(tagged)[..., 0], self.seams(tagged)[..., 0]
+        return Scores(self.tags(tagged), self.intents(gist), self.in_domain(gist)[:, 0], *of_tokens)
 
     def shrink(self) -> None:
         """Turn the layers that exist for training's sake into their plain, small equivalents."""
@@ -132,15 +134,16 @@ class CompactNetwork(nn.Module):
 
 
 class Probabilities(nn.Module):
-    """What is exported: the inputs of `tagging.decoding.decode`."""
+    """What is exported: the first so many inputs of `Decoder.decode`."""
 
-    def __init__(self, network: CompactNetwork) -> None:
+    def __init__(self, network: CompactNetwork, count: int) -> None:
         super().__init__()
-        self.network = network
+        self.network, self._count = network, count
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, features: Tensor) -> tuple[Tensor, ...]:
         scores = self.network(features)
-        return scores.tags.softmax(dim=2), scores.intents.softmax(dim=1), scores.in_domain.sigmoid()
+        chances = scores.in_domain.sigmoid(), scores.seams.sigmoid()
+        return (scores.tags.softmax(dim=2), scores.intents.softmax(dim=1), *chances)[: self._count]
 
 
 def crf_loss(scores: Tensor, tags: Tensor, transitions: Tensor) -> Tensor:

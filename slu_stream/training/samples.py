@@ -23,6 +23,7 @@ class Sample:
     in_domain: bool = True
     hinted: Sequence[str] = ()  # phrases that count as listed values in this sample alone
     teacher: Any = None  # a teacher's (token, tag) and (intent,) probabilities
+    seam: int | None = None  # where it holds two requests: the first token that is not the first's
 
     @property
     def is_annotated(self) -> bool:

@@ -6,7 +6,6 @@ from difflib import get_close_matches
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from slu_stream.asr.ngrams import symbols_of
 from slu_stream.bundle import EXEMPLARS, HASSIL, NGRAMS, Bundle
 from slu_stream.errors import SluError
 from slu_stream.frames import Doubt, Frame, Hypothesis, Word
@@ -29,7 +28,7 @@ from slu_stream.understanding.joining import join
 from slu_stream.understanding.literal import agreeing, look_up, wording_doubts
 from slu_stream.understanding.resolver import Resolver, callers_listing
 from slu_stream.understanding.revisions import revise
-from slu_stream.understanding.several import Knowledge, may_have_cuts, split
+from slu_stream.understanding.several import Knowledge, with_requests
 from slu_stream.understanding.several.seams import Seams, beside_pack
 from slu_stream.understanding.status import frame_of, judge
 from slu_stream.understanding.unlisted import unlikely_names
@@ -41,8 +40,6 @@ if TYPE_CHECKING:
     from slu_stream.understanding.hassil_meanings import HassilMeanings
 
 THRESHOLD = 0.5
-_SURE_REQUEST = 0.85  # the confidence that each request needs, where the encoder hears only one
-_MAY_BE_SEVERAL = Doubt("several_requests", None, "the words on each side of a link pass for a request")
 _RANK_WEIGHT = 0.3  # how much less likely each entry of an unscored n-best list is taken to be
 
 
@@ -110,6 +107,7 @@ class Understanding:
             joins=seams.joins,
             is_listed=lambda name, tokens: self._resolver.expects(name, tokens),
             encoder=bundle.encoder if self.comparer else None,
+            may_be_several=self.comparer.may_be_several if self.comparer else lambda _: True,
         )
 
     def analyse(
@@ -211,17 +209,9 @@ class Understanding:
         whole = frame_of(analysis, self.manifest)
         if not analysis.meanings or analysis.is_answer or any(not m.unlisted for m in analysis.matches):
             return whole
-        symbols = symbols_of(analysis.utterance.tokens, analysis.meanings[0].prediction.mentions)
-        if not may_have_cuts(whole, symbols, self._known):
-            return whole
+        tokens, prediction = analysis.utterance.tokens, analysis.meanings[0].prediction
         opening = partial(understand, may_answer=True) if analysis.context.expect else None
-        if not self.comparer or self.comparer.may_be_several(analysis.utterance.tokens):
-            return split(whole, understand, self._known, opening, linked_only=brief)
-        linked = split(whole, understand, self._known, opening, linked_only=True)
-        if not linked.requests or not linked.is_all_ok:
-            return whole
-        is_sure = all((request.confidence or 0) > _SURE_REQUEST for request in linked.requests)
-        return linked if is_sure else whole.doubted(_MAY_BE_SEVERAL)
+        return with_requests(whole, tokens, prediction, understand, self._known, opening, brief)
 
     def _request(
         self, context: Context, brief: bool, words: tuple[Word, ...], may_answer: bool = False

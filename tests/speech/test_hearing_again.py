@@ -8,6 +8,7 @@ import pytest
 import slu_stream
 from slu_stream import Context, Frame, settled
 from slu_stream.asr.engine import Decoder
+from slu_stream.audio.suppression import suppressed
 from slu_stream.frames import Heard
 from slu_stream.streaming import rehearing
 from slu_stream.streaming.drowning import discounted, masking_by
@@ -48,3 +49,23 @@ def test_noise_lowers_the_confidence_of_what_could_go_on_or_is_disputed(flights)
     assert discounted(disputed, 1, 0.9, 0.5).confidence < 0.9
     weak = discounted(replace(disputed, confidence=0.6), 1, 0.0, 0.5)
     assert (weak.status, [doubt.kind for doubt in weak.doubts]) == ("unsure", ["low_confidence"])
+
+
+def test_in_noise_every_doubtful_turn_is_heard_again_with_less_of_it(flights, speech, monkeypatch):
+    clean = speech(2.0, REQUEST, 2.5, REQUEST, 1.5)
+    noise, again, heard = (
+        np.random.default_rng(0).normal(0, 0.35 * clean.std(), len(clean)),
+        Decoder.again,
+        [],
+    )
+    monkeypatch.setattr(rehearing, "_SURE", 2)
+    monkeypatch.setattr(Decoder, "again", lambda *given: heard.append(given[2]) or again(*given))
+    assert len(finals(flights, (clean + noise).astype(np.int16))) == len(heard) == 2
+    assert all(samples[:4000].std() < 0.6 * noise.std() for samples in heard)
+
+
+@pytest.mark.parametrize("length", [0, 1, 127, 16_001])
+def test_suppression_leaves_sound_without_noise_as_it_was(length):
+    burst = (8000 * np.sin(np.arange(length) / 3) * (np.arange(length) < 3000)).astype(np.int16)
+    assert len(suppressed(burst)) == length
+    assert length < 3000 or np.abs(suppressed(burst) - burst).max() <= 1

@@ -21,6 +21,7 @@ from slu_stream.training.asr_errors import SimulatedRecogniser
 from slu_stream.training.compact import CompactSystem
 from slu_stream.training.compact_network import crf_loss
 from slu_stream.training.fitting import fit_logistic
+from slu_stream.training.pairing import paired
 from slu_stream.training.preparation import TrainingJob, hold_out, prepare
 from slu_stream.training.samples import Sample
 from slu_stream.training.trainer import train, train_system
@@ -163,3 +164,15 @@ def test_calibration_recovers_the_true_odds():
     right = rng.random(5000) < 1 / (1 + np.exp(-evidence @ [-1, 0.5]))
     rows = [([*row, 0], outcome, 1) for row, outcome in zip(evidence.tolist(), right.tolist(), strict=True)]
     assert fit_logistic(rows, [0, 1, 0.3], 2) == pytest.approx([-1, 0.5, 0.3], abs=0.1)
+
+
+def test_a_pair_of_requests_keeps_both_ones_concepts_and_marks_the_seam():
+    first = Sample("fly to oslo".split(), [Span("city", 2, 3)], "flight", [1.0, 0.5, 0.25])
+    others = [replace(first, in_domain=False), replace(first, teacher=())]
+    pairs = paired([first, *others], 30, "en", Random(0))
+    assert len(pairs) == 30 and {len(pair.tokens) > 6 for pair in pairs} == {True, False}
+    for pair in pairs:
+        assert list(map(pair.phrase, pair.spans)) == ["oslo", "oslo"] and pair.spans[1].end == len(
+            pair.tokens
+        )
+        assert (pair.seam, pair.intent, len(pair.confidences)) == (3, None, len(pair.tokens))

@@ -5,8 +5,10 @@ import io
 import json
 import re
 from dataclasses import replace
+from itertools import permutations
 from random import Random
 
+import numpy as np
 import pytest
 from rich.console import Console
 
@@ -21,12 +23,14 @@ from slu_stream.frames import Concept, Doubt, Frame, Hypothesis, Intent
 from slu_stream.languages import speak
 from slu_stream.scoring.cases import read_cases
 from slu_stream.scoring.judging import outcome
-from slu_stream.slots import Slot
+from slu_stream.slots import Context, Slot
 from slu_stream.streaming.amending import is_one_turn
 from slu_stream.streaming.endpoint import chance_of_end
 from slu_stream.understanding.choosing import best_supported
 from slu_stream.understanding.comparison import Comparer
 from slu_stream.understanding.several import Knowledge, split
+from slu_stream.understanding.several.cuts import find_cuts
+from slu_stream.understanding.several.pieces import Turn
 
 THING, ROOM = "(?P<thing>fan|lamp|radio)", "(?P<room>office|hall|kitchen)"
 PIECE = "(?P<room>cuisine|bureau|salon)"
@@ -416,3 +420,21 @@ def test_cases_judge_each_request(two, tmp_path, requests, wanted):
 )
 def test_cases_judge_items_in_any_order(two, tmp_path, case, wanted):
     assert judged({"intent": "on", **case}, with_items(two.requests[0]), tmp_path) == wanted
+
+
+def test_slots_that_the_domains_own_sentences_link_stay_in_one_request():
+    text, linked = "turn on the fan and kitchen", {("{thing}", "and", "{room}")}
+    concepts = (Concept("thing", "fan", "fan", (3, 4)), Concept("room", "kitchen", "kitchen", (5, 6)))
+    whole = replace(matcher("en", [])(Hypothesis.from_text(text).words), concepts=concepts)
+    for joins, wanted in ((lambda *said: said in linked, []), (lambda *_: False, [(4, 5)])):
+        turn = Turn(whole, None, None, Knowledge("en", joins=joins), 0)
+        assert [cut[:2] for cut in find_cuts(turn, linked_only=True)] == wanted
+
+
+def test_a_corpus_s_network_finds_the_seam_and_no_half_of_a_pair_is_ok(assistant):
+    singles = ["wake me up at seven", "what is the weather in paris", "play some jazz", "tell me a joke"]
+    assert [assistant.understand(text).status for text in singles] == ["ok"] * 4
+    for first, second in permutations(singles, 2):
+        [analysis] = assistant._understanding.analyse([Hypothesis.from_text(f"{first} {second}")], Context())
+        assert np.argmax(analysis.prediction.seams) == len(first.split())
+        assert assistant.understand(f"{first} {second}").status != "ok"

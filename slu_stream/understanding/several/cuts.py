@@ -6,9 +6,10 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from slu_stream.asr.ngrams import class_symbol, is_class
+from slu_stream.asr.ngrams import class_symbol, is_class, symbols_of
 from slu_stream.frames import MAX_WORDS, Frame
 from slu_stream.languages import language
+from slu_stream.taggers.prediction import Prediction
 from slu_stream.understanding.outline import scan
 from slu_stream.understanding.several.pieces import Found, Knowledge, Turn
 
@@ -18,6 +19,7 @@ _FAR = 3  # words
 _LIST_REACH = 9  # tokens from a member of a list to the list's "and"
 # The least odds of a seam that are worth a try, in a turn whose odds as one request are even.
 _BARE, _BARE_IN_CORPUS = 0.1, 2.5
+_SEAM = 0.1  # the same, as a chance, where the tagger gives one
 _NEVER = 12.0  # odds that hardly any seam has
 _MARKED, _LINKED = 10, 25  # what punctuation, and a link, multiply them by
 
@@ -31,24 +33,28 @@ class Cut(NamedTuple):
     is_clause: bool = True  # whether a whole request may follow, rather than only a part of one
 
 
-def may_have_cuts(whole: Frame, symbols: Sequence[str], known: Knowledge) -> bool:
-    """A quick look, which most turns fail. `symbols` are the tokens, with a class for each concept."""
+def may_have_cuts(whole: Frame, tokens: Sequence[str], prediction: Prediction, known: Knowledge) -> bool:
+    """A quick look, which most turns fail."""
     if whole.items and whole.status == "ok":
         return False
-    if known.checks_words:
+    favour = _MARKED if _ENDS_CLAUSE.search(whole.text[:-1]) else 1
+    if known.checks_words or max(prediction.seams, default=0) * favour > _SEAM:
         return True
-    least, (links, followers) = _least_odds(whole, known), _link_words(known.language)
+    links, followers = _link_words(known.language)
+    if prediction.seams and links.isdisjoint(tokens):
+        return False
+    least, symbols = _least_odds(whole, known), symbols_of(tokens, prediction.mentions)
     if not links.isdisjoint(symbols[1:-1]):
         if any(doubt.kind == "conflict" for doubt in whole.doubts):
             return True
         for before, link, after in zip(symbols, symbols[1:], symbols[2:], strict=False):
-            if (
-                link in links
-                and not is_class(after)
-                and (after in followers or known.seam(before, after) > least / _LINKED)
-            ):
+            if link not in links or is_class(after):
+                continue
+            if after in followers or (not prediction.seams and known.seam(before, after) > least / _LINKED):
                 return True
-    least /= _MARKED if _ENDS_CLAUSE.search(whole.text[:-1]) else 1
+    if prediction.seams:
+        return False
+    least /= favour
     return least < _NEVER and any(known.seam(*pair) > least for pair in pairwise(symbols[1:-1]))
 
 
@@ -111,9 +117,7 @@ def _linked(turn: Turn) -> Iterator[Cut]:
         ):
             start, is_linked = start + length, True
         if is_linked and start < turn.size:
-            is_clause = turn.known.checks_words or seam_at(turn, at, start) * _LINKED > _least_odds(
-                turn.whole, turn.known
-            )
+            is_clause = turn.known.checks_words or _is_seam(turn, at, start, _LINKED)
             if is_clause or _may_be_part(turn, start):
                 yield Cut(at, start, "link", is_clause)
         at = start if is_linked else at + 1
@@ -129,7 +133,6 @@ def _may_be_part(turn: Turn, at: int) -> bool:
 
 
 def _unlinked(turn: Turn, linked: list[Cut]) -> Iterator[Cut]:
-    least = _least_odds(turn.whole, turn.known)
     subjects = language(turn.known.language).orders.subjects if turn.known.checks_words else frozenset()
     for at in range(1, turn.size):
         is_marked = ends_clause(turn, at)
@@ -140,7 +143,7 @@ def _unlinked(turn: Turn, linked: list[Cut]) -> Iterator[Cut]:
         start = skip_idle(turn, at)
         has_room = start < turn.size if is_marked else 1 < at <= start < turn.size - 1
         is_parallel = turn.tokens[start] in subjects.intersection(turn.tokens[: at - 1])  # "you ..., you ..."
-        if has_room and (is_parallel or seam_at(turn, at, start) * (_MARKED if is_marked else 1) > least):
+        if has_room and (is_parallel or _is_seam(turn, at, start, _MARKED if is_marked else 1)):
             yield Cut(at, start, "bare")
 
 
@@ -157,6 +160,13 @@ def _is_in_list(turn: Turn, at: int) -> bool:
     if is_after_one and before[-1].end < at and turn.phrase_at(before[-1].end, turn.links.joining):
         return False
     return is_after_one and any(following and each.name == following.name for each in before)
+
+
+def _is_seam(turn: Turn, end: int, start: int, favour: float) -> bool:
+    """Whether a cut is worth a try. `favour` is what a link or punctuation multiplies its odds by."""
+    if turn.seams:
+        return max(turn.seams[end : start + 1]) * favour > _SEAM
+    return seam_at(turn, end, start) * favour > _least_odds(turn.whole, turn.known)
 
 
 def seam_at(turn: Turn, end: int, start: int) -> float:

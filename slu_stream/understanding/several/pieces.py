@@ -34,6 +34,7 @@ class Knowledge:
     joins: Callable[[str, str, str], bool] = lambda before, link, after: False  # as `Seams.joins`
     is_listed: Callable[[str, Sequence[str]], bool] = lambda slot, tokens: True
     encoder: Encoder | None = None  # tells acts apart; by default the language pack's
+    may_be_several: Callable[[Sequence[str]], bool] = lambda tokens: True  # by the sound of the whole turn
 
 
 class Found(NamedTuple):
@@ -109,8 +110,15 @@ def _by_first_token(phrases: tuple[Phrase, ...]) -> dict[str, list[Phrase]]:
 
 class Turn:
     def __init__(
-        self, whole: Frame, understand: Understand, opening: Understand, known: Knowledge, budget: int
+        self,
+        whole: Frame,
+        understand: Understand,
+        opening: Understand,
+        known: Knowledge,
+        budget: int,
+        seams: Sequence[float] = (),
     ) -> None:
+        self.seams = seams  # as in a `Prediction`
         self.whole, self.known, self._understand, self._opening = whole, known, understand, opening
         words = language(known.language)
         self.links, self.cues, self.phrases = words.links, words.cues, words.phrases

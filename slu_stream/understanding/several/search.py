@@ -25,15 +25,17 @@ def split(
     known: Knowledge,
     opening: Understand | None = None,
     linked_only: bool = False,
+    seams: Sequence[float] = (),
 ) -> Frame:
     """The frame of the turn's requests, or `whole`, its frame as one request, if it has no more than that.
 
     `opening` understands the turn's first words in place of `understand`, as they may answer a question.
     `linked_only` saves most of the work, and misses the requests that no word such as "and" sets apart.
+    `seams` are the tagger's, which then take the place of the n-grams in proposing cuts.
     """
     if not 1 < len(whole.words) <= MOST_WORDS:
         return whole
-    turn = Turn(whole, understand, opening or understand, known, _BUDGET)
+    turn = Turn(whole, understand, opening or understand, known, _BUDGET, seams)
     if turn.size > 2 * MOST_WORDS or not (cuts := find_cuts(turn, linked_only)):
         return whole
     search = _Search(turn, cuts)
