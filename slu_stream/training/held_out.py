@@ -17,7 +17,7 @@ _SHARE_OF_INTENTS = 0.1  # whose sentences stand for requests that the domain la
 _MOST, _PER_TEMPLATE = 500, 3  # sentences
 _TEMPLATE_WEIGHT = 0.1  # of a sentence: templates are written to differ, so they are no sample of speech
 _WRONG_WEIGHT = 1.7  # against a right frame: a wrong `ok` is worse than a refusal
-_STRANGER_WEIGHT = 0.3  # a domain's own intents are nearer to each other than most other requests are
+_STRANGER_WEIGHT = 0.45  # a domain's own intents are nearer to each other than most other requests are
 _ENOUGH = 3  # templates and examples of an intent
 
 
