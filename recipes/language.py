@@ -64,6 +64,16 @@ def embed(words: Sequence[str], tokenizer: Any, encoder: Any) -> torch.Tensor:
     return torch.nn.functional.normalize(torch.cat(rows))
 
 
+def in_bytes(vectors: torch.Tensor) -> np.ndarray:
+    """Reduced by PCA."""
+    vectors = vectors - vectors.mean(dim=0)
+    directions = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -WIDTH:].flip(1)
+    reduced = vectors @ directions
+    reduced /= reduced.std(dim=0).sqrt()  # half-way to whitening
+    reduced *= VECTOR_SCALE / reduced.square().mean(dim=1, keepdim=True).sqrt()
+    return reduced.round().clamp(-127, 127).to(torch.int8).numpy()
+
+
 def build(lang: str, data: Path | None) -> None:
     samples = spoken_samples(massive.corpus(lang, data).train, lang)
     counts = Counter(token for sample in samples for token in sample.tokens)
@@ -71,17 +81,12 @@ def build(lang: str, data: Path | None) -> None:
     known = [word for word, _ in counts.most_common()]
     words = list(dict.fromkeys(known + whole_words(tokenizer, lang, known)))[:SIZE]
     vectors = embed(words, tokenizer, AutoModel.from_pretrained(ENCODERS[lang]).eval())
-    vectors -= vectors.mean(dim=0)
-    directions = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -WIDTH:].flip(1)
-    reduced = vectors @ directions
-    reduced /= reduced.std(dim=0).sqrt()  # half-way to whitening
-    reduced *= VECTOR_SCALE / reduced.square().mean(dim=1, keepdim=True).sqrt()
     background = dict(counts.most_common(BACKGROUND))
     background.update({filler[0]: counts.total() // 200 for filler in language(lang).cues.fillers[:2]})
     ngrams = Ngrams.count(((sample.tokens, sample.spans, 1) for sample in samples), background)
     folder = pack_folder(lang)
     folder.mkdir(parents=True, exist_ok=True)
-    np.save(folder / VECTORS, reduced.round().clamp(-127, 127).to(torch.int8).numpy())
+    np.save(folder / VECTORS, in_bytes(vectors))
     write_json(folder / WORDS, words)
     write_json(folder / NGRAMS, ngrams.to_dict())
 

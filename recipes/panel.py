@@ -16,19 +16,23 @@ import torch
 from torch import Tensor
 
 from recipes.distilling import made_up_sentences
+from recipes.language import SIZE, embed, in_bytes
 from recipes.teacher import Teacher
+from slu_stream.asr.everyday import Everyday
 from slu_stream.commands.messages import say
 from slu_stream.commands.train import progress_bar
 from slu_stream.labels import Span
+from slu_stream.languages import tokenise
 from slu_stream.taggers.decoding import viterbi
 from slu_stream.taggers.features.lexical import Sentence
 from slu_stream.taggers.prediction import by_length
 from slu_stream.training.compact import CompactSystem
 from slu_stream.training.compact_network import crf_loss
+from slu_stream.training.language import load_pack
 from slu_stream.training.loop import DevScore
 from slu_stream.training.preparation import TrainingJob, prepare
 from slu_stream.training.samples import Sample
-from slu_stream.training.system import System
+from slu_stream.training.system import System, Vectors
 from slu_stream.training.trainer import apply_settings, train_system
 
 Member = TypeVar("Member", bound=System)
@@ -65,10 +69,13 @@ def marginals(scores: Tensor, transitions: Tensor) -> Tensor:
     return chances.clamp(0, 1)
 
 
+def _teacher(job: TrainingJob, settings: Mapping[str, object], folder: Path) -> Teacher:
+    return member(Teacher, replace(job, settings=settings), folder / "teacher.pt").for_reading()
+
+
 class Panel:
     def __init__(self, job: TrainingJob, settings: Mapping[str, object], folder: Path) -> None:
-        job = replace(job, seed=0, asr_train=(), asr_dev=())
-        self.teacher = member(Teacher, replace(job, settings=settings), folder / "teacher.pt").for_reading()
+        self.teacher = _teacher(job, settings, folder)
         self._compact = [
             member(CompactSystem, replace(job, seed=seed, settings=own), folder / f"compact-{seed}.pt")
             for seed, own in enumerate(_COMPACT)
@@ -133,3 +140,16 @@ def taught(job: TrainingJob, count: int, settings: Mapping[str, object], folder:
             Sample(tokens, [Span(*span) for span in spans], intent, teacher=soft)
             for (tokens, spans, intent), *soft in zip(rows, tags, saved["intents"], strict=True)
         ]
+
+
+def tuned_vectors(job: TrainingJob, settings: Mapping[str, object], folder: Path) -> Vectors:
+    """What the fine-tuned encoder makes of each word alone, which tells a student about those train lacks."""
+    lang = job.language
+    said = [*(example.text for example in job.corpus.train), *Everyday.read(lang).after_word]
+    words = list(dict.fromkeys([*tokenise(" ".join(said), lang), *load_pack(lang).words]))[:SIZE]
+    if not (path := folder / "vectors.npy").exists():
+        teacher = _teacher(job, settings, folder)
+        order = np.argsort([teacher.size([word]) for word in words])
+        found = embed([words[at] for at in order], teacher.tokenizer, teacher.encoder)
+        np.save(path, in_bytes(found)[order.argsort()])
+    return words, np.load(path)

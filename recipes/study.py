@@ -113,9 +113,10 @@ class Study:
         job = TrainingJob(self.corpus, self.lang, settings=self.settings, graph=self.graph)
         if not self.taught:
             return job
-        from recipes.panel import taught  # only this step needs transformers
+        from recipes.panel import taught, tuned_vectors  # only this step needs transformers
 
-        return replace(job, taught=taught(job, self.taught, self.teacher, self.folder))
+        samples = taught(job, self.taught, self.teacher, self.folder)
+        return replace(job, taught=samples, vectors=tuned_vectors(job, self.teacher, self.folder))
 
     @cached_property
     def asr_job(self) -> TrainingJob:

@@ -92,13 +92,14 @@ class CompactSystem(System):
     def __init__(self, options: CompactOptions, setup: Setup) -> None:
         super().__init__(options, setup)
         pack = load_pack(setup.language)
-        known = len(pack.words) if options.vectors else 0
-        self._lexicon = NoisyLexicon(setup, pack.words[:known])
+        words, vectors = setup.vectors or (pack.words, pack.vectors)
+        known = len(words) if options.vectors else 0
+        self._lexicon = NoisyLexicon(setup, words[:known])
         self.lexicon = self._lexicon.whole
         self.network = CompactNetwork(
             setup.labels,
             len(self.lexicon.features),
-            torch.from_numpy(pack.vectors[:known]),
+            torch.from_numpy(vectors[:known]),
             *(options.width, options.hidden, options.layers, options.dropout),
         )
         self._legal = torch.from_numpy(setup.labels.legal)

@@ -13,7 +13,7 @@ from slu_stream.training.augment import Augmenter
 from slu_stream.training.inventory import infer_slots, labels_of, unlisted_slots
 from slu_stream.training.profile import profile_of
 from slu_stream.training.samples import Sample, spoken_sample, spoken_samples
-from slu_stream.training.system import Options, Setup
+from slu_stream.training.system import Options, Setup, Vectors
 
 Pair = tuple[Sample, Sample]  # a sentence as it was said, and as it was heard
 
@@ -34,6 +34,7 @@ class TrainingJob:
     taught: Sequence[Sample] = ()  # sentences labelled by a teacher
     parser: str | None = None
     graph: bool = True  # whether the bundle recognises with its domain graph by default
+    vectors: Vectors | None = None  # a teacher's word vectors
 
 
 def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
@@ -124,6 +125,7 @@ def prepare(job: TrainingJob, options: Options) -> Prepared:
         profile=profile,
         written=spoken_samples(as_written(corpus, usable), lang),
         taught=job.taught,
+        vectors=job.vectors,
     )
     augmenter = Augmenter(setup, options, train, heard)
     rng = Random(0)

@@ -6,7 +6,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from slu_stream.labels import Labels
 from slu_stream.slots import ItemKind, Slot
@@ -36,6 +38,10 @@ class Options:
     taught: float = 1.0  # sentences labelled by a teacher, where there are any, on top of the rest
 
 
+Vectors = tuple[Sequence[str], NDArray[np.int8]]
+"""Words, and a row for each, as a language pack has them."""
+
+
 @dataclass(frozen=True)
 class Setup:
     """What an architecture is built from."""
@@ -55,6 +61,7 @@ class Setup:
     written: Sequence[Sample] = ()  # those of `train` that a person wrote
     drawn: Sequence[Sample] = ()  # one epoch as the network will see it, for building vocabularies
     taught: Sequence[Sample] = ()  # all that a teacher has labelled, which `drawn` leaves out
+    vectors: Vectors | None = None  # a teacher's, for the compact network to read in place of the pack's
 
 
 class System(torch.nn.Module):
