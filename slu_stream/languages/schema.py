@@ -81,6 +81,8 @@ class Cues(NamedTuple):
     any_of: frozenset[str]  # after one of these or of `all_of`, a word of `but` makes an exception
     all_of: frozenset[str]  # a request about all but one must not be taken for one about all
     but: frozenset[str]
+    contrasting: frozenset[str]  # every match of `contrast` has one of these
+    contrast: str  # a pattern for words that are no negation, but may rule out the value after them
     infinitive: str  # a pattern for a verb that a negation passes through, in the words up to the value
     before_period: tuple[Phrase, ...]  # show that a period of the day says when: "in the" morning
     shifts: frozenset[str]  # beside a date, these make it another: "last" Friday

@@ -6,7 +6,7 @@ from functools import cache
 
 from slu_stream.labels import Mention, Span
 from slu_stream.languages import language
-from slu_stream.understanding.analysis import DAY_TYPES, Fill
+from slu_stream.understanding.analysis import DAY_TYPES, Fill, Meaning, Utterance
 from slu_stream.understanding.outline import Cue, Outline, are_alike
 
 _REACH = 6  # words between a negation and a value that it may still be about
@@ -29,6 +29,21 @@ def negated_verb(tokens: Sequence[str], concepts: Sequence[Mention | Span], lang
         return None
     verb, cues = found[found.lastindex or 0], language(lang).cues
     return None if verb in cues.negatable or verb in cues.negatable_before else verb
+
+
+@cache
+def _contrast(lang: str) -> re.Pattern[str]:
+    cues = language(lang).cues
+    small = "|".join(sorted(cues.prepositions | cues.determiners))
+    return re.compile(rf"(?<!\S)(?:{cues.contrast})(?: (?:{small})){{0,2}}$")
+
+
+def doubt_contrasts(utterance: Utterance, meaning: Meaning) -> None:
+    """ "A different day than Monday" does not ask for Monday."""
+    for fill in meaning.concepts:
+        before = " ".join(utterance.tokens[max(fill.start - _REACH - 1, 0) : fill.start])
+        if found := _contrast(utterance.lang).search(before):
+            meaning.doubt("maybe_negated", fill, f'"{found[0]}" may rule out "{fill.text}"')
 
 
 def _doubt(outline: Outline, negation: Cue, fill: Fill) -> None:

@@ -2,7 +2,7 @@
 
 from slu_stream.languages import language
 from slu_stream.understanding.analysis import Fill, Meaning, Utterance
-from slu_stream.understanding.negation import carries_on, drops_next, negation_before
+from slu_stream.understanding.negation import carries_on, doubt_contrasts, drops_next, negation_before
 from slu_stream.understanding.outline import Cue, Outline, triggers
 
 # A new part of a date, and the old parts that it leaves no use: "monday, no, tomorrow".
@@ -18,6 +18,8 @@ def revise(utterance: Utterance, meaning: Meaning) -> None:
     """Give each withdrawn fill its reason."""
     if not triggers(utterance.lang).isdisjoint(utterance.tokens):
         _follow_cues(Outline(utterance, meaning))
+    if not language(utterance.lang).cues.contrasting.isdisjoint(utterance.tokens):
+        doubt_contrasts(utterance, meaning)
     _settle_repeats(utterance, meaning)
     if meaning.cancelled:
         meaning.doubts.clear()

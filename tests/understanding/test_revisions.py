@@ -189,6 +189,11 @@ def test_a_new_request_after_never_mind_stands(mean):
         ("don't wake me up at [six am](at)", "maybe_negated:at"),
         ("i don't want to fly to [boston](to.city) on [monday](day)", "maybe_negated:day"),
         ("no [denver](to.city)", "maybe_negated:to.city"),
+        ("a different day than [monday](day)", "maybe_negated:day"),
+        ("some other place than in [paris](to.city)", "maybe_negated:to.city"),
+        ("book it unless it's on [monday](day)", "maybe_negated:day"),
+        ("something non [cream](extra)", "maybe_negated:extra"),
+        ("anything [besides](name) [cream](extra)", "maybe_negated:extra"),
         ("not [paris](to.city) [smith](name)", "maybe_negated:name"),
         ("any day is fine but [monday](day) is best", "maybe_negated:day"),
         ("any day but [before five pm](window)", "maybe_negated:window"),
@@ -201,6 +206,19 @@ def test_a_new_request_after_never_mind_stands(mean):
 )
 def test_what_cannot_be_settled_is_a_doubt(mean, marked, doubt):
     assert mean(marked).doubts == [doubt]
+
+
+@pytest.mark.parametrize(
+    ("marked", "lang", "doubts"),
+    [
+        ("another train later than [six am](at)", "en", []),
+        ("a different room on [monday](day)", "en", []),
+        ("une autre ville que [paris](to.city)", "fr", ["maybe_negated:to.city"]),
+        ("une autre chambre à [paris](to.city)", "fr", []),
+    ],
+)
+def test_only_a_contrast_with_the_value_itself_is_a_doubt(mean, marked, lang, doubts):
+    assert mean(marked, lang).doubts == doubts
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,10 @@ CUES = Cues(
     any_of=word_set("any anything anywhere anytime anyone anybody whatever whichever whenever wherever"),
     all_of=word_set("all every each both everything everywhere everyone everybody"),
     but=word_set("but besides"),
+    contrasting=word_set("unless barring non besides than different"),
+    contrast=r"(?:unless|barring)(?: \S+){0,3}|non|(?:any|every)\S*(?: \S+)? besides"
+    r"|(?:different|(?:an)?other|else)(?:(?: \S+){1,3}(?<!er)(?<!more)(?<!less))? than"
+    r"|different (?:from|to)",
     infinitive=r"\bto \S+",
     before_period=phrase_list("in the, at, this, that, every, each, early, late, o'clock, during the"),
     shifts=word_set("next last previous past after before since"),
