@@ -18,6 +18,9 @@ from slu_stream.understanding.resolver import Resolver
 from slu_stream.understanding.standing import standing, stray_values
 from slu_stream.wordings import Restatement
 
+FAR = 0.4
+"""The cosine with its nearest training sentence under which a sentence is hardly ever a request."""
+
 _RESTATEMENTS = 4
 _PLAINLY_SAME, _SETTLED = 4.0, 2.0  # log odds past which no other restatement, and no far intent, is tried
 _UNCOMPARED = 2.0  # the likeness of a partial result
@@ -36,7 +39,10 @@ class Likeness(NamedTuple):
     cosine: float
 
 
-def likest(encoder: Encoder, said: Encoded, restatements: Sequence[Restatement]) -> Likeness | None:
+def likest(
+    encoder: Encoder, said: Encoded, restatements: Sequence[Restatement], is_far: bool = False
+) -> Likeness | None:
+    """A sentence that is far from the intent's own gets no second try after a poor one."""
     best = None
     for restatement in restatements:
         reference = encoder.encode(restatement.tokens)
@@ -44,7 +50,7 @@ def likest(encoder: Encoder, said: Encoded, restatements: Sequence[Restatement])
             *encoder.compare(said, reference), restatement, float(said.vector @ reference.vector)
         )
         best = found if best is None or found.log_odds > best.log_odds else best
-        if best.log_odds > _PLAINLY_SAME:
+        if best.log_odds > _PLAINLY_SAME or (is_far and best.log_odds < 0):
             break
     return best
 
@@ -65,8 +71,12 @@ class Comparer:
         resolver: Resolver,
         interpret: Interpret,
         brief: bool,
+        is_prompted: bool,
     ) -> list[Meaning]:
-        """The meanings of a prediction and of its runners-up, each with its comparison, best first."""
+        """The meanings of a prediction and of its runners-up, each with its comparison, best first.
+
+        Words that are far from every intent have only one, unless they may answer a prompt.
+        """
         found: list[tuple[float, Meaning]] = []
 
         def compared(each: Prediction, is_mended: bool = False) -> tuple[Meaning, Comparison]:
@@ -76,11 +86,16 @@ class Comparer:
 
         if brief:
             return [compared(prediction)[0]]
+        nearness = self.nearness(utterance.tokens)
         for candidate in (prediction, *prediction.runners_up):
             is_settled = any(log_odds > _SETTLED for log_odds, _ in found)
             if found and candidate.intent_probability < (_CLOSE if is_settled else _HOPELESS):
                 break
             meaning, comparison = compared(candidate)
+            if nearness < FAR and comparison.fit.likeness < 0 and not (found or is_prompted):
+                # The restatement repeats what an open slot took, which makes it seem near.
+                meaning.comparison = comparison._replace(fit=comparison.fit._replace(nearness=nearness))
+                return [meaning]
             found.append((comparison.log_odds, meaning))
             if meaning.gist is not None:  # a list's values and negations are not the tagger's
                 continue
@@ -112,7 +127,7 @@ class Comparer:
             restatements = self._wordings.nearest(intent, said.tokens, said.mentions, _RESTATEMENTS)
             if not said.mentions and not exemplar.has_concepts:
                 restatements.insert(1, exemplar.restatement)
-            best = likest(self._encoder, encoded, restatements)
+            best = likest(self._encoder, encoded, restatements, is_far=nearness < FAR)
             slots = self._manifest.uses.get(intent, ())
             strays = set(stray_values(said, self._wordings.words(intent), slots, resolver, utterance.lang))
         act, chance = foreign_act(encoded.acts, self._manifest.acts.get(intent, {}))
@@ -151,6 +166,10 @@ class Comparer:
             (act, chance),
             belonging,
         )
+
+    def nearness(self, tokens: Sequence[str]) -> float:
+        """The cosine with the nearest training sentence of all."""
+        return self.exemplars.highest_cosine(self._encoder.encode(tuple(tokens)).vector)
 
     def may_be_several(self, tokens: Sequence[str]) -> bool:
         """Where examples only sample the intents, most fragments pass for requests, so the act decides."""

@@ -54,6 +54,9 @@ class Exemplars:
         shared = sum(self._keywords[intent].get(token, 0.0) for token in dict.fromkeys(tokens))
         return _TOPIC_WEIGHT * (float(topic) - _USUAL_TOPIC) + log((_NO_KEYWORD + shared) / _USUAL_KEYWORDS)
 
+    def highest_cosine(self, vector: Floats) -> float:
+        return float((self._vectors @ vector).max())
+
     def nearest(
         self, vector: Floats, intents: Collection[str | None], count: int
     ) -> list[tuple[float, Exemplar]]:

@@ -108,6 +108,7 @@ class Understanding:
             is_listed=lambda name, tokens: self._resolver.expects(name, tokens),
             encoder=bundle.encoder if self.comparer else None,
             may_be_several=self.comparer.may_be_several if self.comparer else lambda _: True,
+            nearness=self.comparer.nearness if self.comparer else lambda _: 1.0,
         )
 
     def analyse(
@@ -159,7 +160,10 @@ class Understanding:
         if analysis.matches and not prediction.literal:
             prediction = agreeing(prediction, analysis.matches)
         if self.comparer and not analysis.is_spelled and not is_dictation(expected, utterance, resolver):
-            analysis.meanings = self.comparer.ranked(utterance, prediction, resolver, meaning_of, brief)
+            is_prompted = expected is not None or analysis.context.intents is not None
+            analysis.meanings = self.comparer.ranked(
+                utterance, prediction, resolver, meaning_of, brief, is_prompted
+            )
         else:
             analysis.meanings = analysis.meanings or [meaning_of(prediction)]
         if (allowed := analysis.context.intents) is not None:

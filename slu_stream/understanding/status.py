@@ -5,9 +5,7 @@ from dataclasses import replace
 from slu_stream.bundle import Manifest
 from slu_stream.frames import Concept, Doubt, Frame, Intent
 from slu_stream.understanding.analysis import Analysis, Fill
-from slu_stream.understanding.comparison import causes
-
-_FAR = 0.4  # a cosine
+from slu_stream.understanding.comparison import FAR, causes
 
 
 def stricter(threshold: float) -> float:
@@ -29,7 +27,7 @@ def judge(analysis: Analysis, threshold: float) -> None:
     elif (belongs := analysis.meanings[0].prediction.in_domain) < 0.5:
         because = f"the chance that the sentence is this domain's is {belongs:.2f}"
         analysis.doubts.append(Doubt("out_of_domain", None, because))
-    elif (comparison := analysis.meanings[0].comparison) and comparison.fit.nearness < _FAR:
+    elif (comparison := analysis.meanings[0].comparison) and comparison.fit.nearness < FAR:
         because = f"its cosine with the intent's nearest sentence is only {comparison.fit.nearness:.2f}"
         analysis.doubts.append(Doubt("out_of_domain", None, because))
     else:

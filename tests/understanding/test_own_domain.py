@@ -8,7 +8,7 @@ import soundfile
 import slu_stream
 from slu_stream.bundle import pack_encoder
 from slu_stream.domain import read_domain
-from slu_stream.encoder import WINDOW
+from slu_stream.encoder import WINDOW, Encoder
 from slu_stream.training.held_out import held_out
 
 DOMAIN = """
@@ -53,6 +53,17 @@ def trained(run, tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(trained):
     return slu_stream.load(trained[0] / "bundle")
+
+
+@pytest.mark.parametrize(
+    "text", ["who wrote the novel about a white whale", "list morning flights from tampa to reno next week"]
+)
+def test_talk_of_something_else_is_given_up_after_one_comparison(model, monkeypatch, text):
+    compared, compare = [], Encoder.compare
+    monkeypatch.setattr(Encoder, "compare", lambda *each: compared.append(each) or compare(*each))
+    frame = model.understand(text)
+    assert frame.status == "no_match" and "out_of_domain" in frame.doubts
+    assert len(compared) <= 3  # two are with the sentences under `refuse`
 
 
 def received(frame):

@@ -10,6 +10,7 @@ from slu_stream.understanding.several.search import split
 
 _SURE = 0.85  # the confidence that each request needs, where the turn sounds like only one
 _PLAIN_SEAM = 0.8
+_TWO_REQUESTS = 0.45  # the least nearness of a turn that is all requests, as one cut without a link must be
 _HAS_SEAM = Doubt("several_requests", None, "another request seems to start within the turn")
 _MAY_BE_SEVERAL = Doubt("several_requests", None, "the words on each side of a link pass for a request")
 
@@ -28,7 +29,8 @@ def with_requests(
     if not may_have_cuts(whole, tokens, prediction, known):
         return whole
     if known.may_be_several(tokens):
-        found = split(whole, understand, known, opening, linked_only=brief, seams=seams)
+        is_foreign = whole.status != "ok" and not opening and known.nearness(tokens) < _TWO_REQUESTS
+        found = split(whole, understand, known, opening, linked_only=brief or is_foreign, seams=seams)
         is_hidden = found.status == "ok" and max(seams, default=0) > _PLAIN_SEAM
         return found.doubted(_HAS_SEAM) if is_hidden else found
     linked = split(whole, understand, known, opening, linked_only=True)

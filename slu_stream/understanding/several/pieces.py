@@ -35,6 +35,7 @@ class Knowledge:
     is_listed: Callable[[str, Sequence[str]], bool] = lambda slot, tokens: True
     encoder: Encoder | None = None  # tells acts apart; by default the language pack's
     may_be_several: Callable[[Sequence[str]], bool] = lambda tokens: True  # by the sound of the whole turn
+    nearness: Callable[[Sequence[str]], float] = lambda tokens: 1.0  # as `Comparer.nearness`
 
 
 class Found(NamedTuple):
