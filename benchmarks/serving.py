@@ -81,7 +81,7 @@ def started(command: Sequence[str]) -> Iterator[tuple[psutil.Process, int]]:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             for line in process.stderr or ():
-                if found := re.search(r"ws://127\.0\.0\.1:(\d+)", line):
+                if found := re.search(r"://127\.0\.0\.1:(\d+)", line):
                     yield psutil.Process(process.pid), int(found[1])
                     return
                 print(line, end="", file=sys.stderr)
@@ -90,12 +90,13 @@ def started(command: Sequence[str]) -> Iterator[tuple[psutil.Process, int]]:
             process.kill()
 
 
-def cost(command: Sequence[str], script: Script) -> float:
+def cost(command: Sequence[str], cast: Sequence[Script]) -> float:
     """CPU seconds for a second of audio, which says where the search should start."""
     with started(command) as (process, port):
         before = sum(process.cpu_times()[:2])
-        asyncio.run(callers.call(port, script.pcm, live=False))
-        return (sum(process.cpu_times()[:2]) - before) / (len(script.pcm) / 2 / RATE)
+        for script in cast:
+            asyncio.run(callers.call(port, script.pcm, live=False))
+        return (sum(process.cpu_times()[:2]) - before) / (sum(len(each.pcm) for each in cast) / 2 / RATE)
 
 
 async def with_peak_memory(
@@ -227,7 +228,7 @@ def calls(options: argparse.Namespace, model: Model, said: Traffic) -> None:
     cast = [script_of(model, pcm) for pcm in speeches(said.mixed(), options.callers, options.seconds)]
     held, rows = {}, []
     for name, command in commands(options, model, said.bundle).items():
-        spent = cost(command, cast[0])
+        spent = cost(command, cast[:2])
         print(f"{name}: {spent:.3f} CPU s per audio s", file=sys.stderr)
         attempt = partial(trial, command, cast, frames=name == "slu-stream")
         best, failed = search(attempt, options.start or 0.7 * options.cores / spent, options.trials)

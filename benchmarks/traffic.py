@@ -1,7 +1,7 @@
 """What the serving benchmark's callers say: a bundle's requests, other speech, and rambles."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -50,14 +50,18 @@ def _trimmed(samples: Samples) -> Samples:
     return samples[loud[0] : loud[-1]]
 
 
-def _spoken(texts: Sequence[str], work: Path) -> Iterator[Samples]:
-    return (speech_sets.spoken(text, voice, work / "speech") for text, voice in zip(texts, cycle(_VOICES)))
+def spoken(texts: Sequence[str], work: Path) -> list[Samples]:
+    return [speech_sets.spoken(text, voice, work / "speech") for text, voice in zip(texts, cycle(_VOICES))]
+
+
+def outside_speech(data: Path, count: int, work: Path) -> list[Samples]:
+    return spoken(speech_sets.unrelated_sentences(data, True, _NEAR_A_DOMAIN)[:count], work)
 
 
 def traffic(kind: str, options: argparse.Namespace) -> Traffic:
     """All but the coffee orders is synthetic speech."""
     count, work = options.recordings, options.work
-    others = list(_spoken(speech_sets.unrelated_sentences(options.data, True, _NEAR_A_DOMAIN)[:count], work))
+    others = outside_speech(options.data, count, work)
     if kind == "coffee":
         return Traffic(recordings.bundle(options), recordings.speech(options), others, outside=0)
     if kind == "flights":
@@ -66,4 +70,4 @@ def traffic(kind: str, options: argparse.Namespace) -> Traffic:
         source = DOMAINS / "dev" / "library.yaml"
         bundle = options.model or str(bundle_of(source, work / "domains"))
         texts = [case.text for case in read_cases(source.with_suffix(".cases.jsonl")) if case.requests]
-    return Traffic(bundle, list(_spoken(Random(0).sample(texts, len(texts))[:count], work)), others)
+    return Traffic(bundle, spoken(Random(0).sample(texts, len(texts))[:count], work), others)

@@ -19,7 +19,9 @@ from slu_stream.formats import read_corpus
 
 LOCALES = {"en": "en-US", "fr": "fr-FR"}
 SETTINGS: dict[str, object] = {
-    "epochs": 20,
+    "epochs": 32,
+    "patience": 32,
+    "batch_size": 96,
     "width": 128,
     "hidden": 160,
     "dropout": 0.2,
@@ -45,7 +47,8 @@ def corpus(lang: str, data: Path | None) -> Corpus:
 
 
 def study(lang: str, data: Path | None, work: Path = WORK) -> Study:
-    return Study(corpus(lang, data), lang, work / f"massive-{lang}", data, SETTINGS, teacher=TEACHERS[lang])
+    folder, teacher = work / f"massive-{lang}", TEACHERS[lang]
+    return Study(corpus(lang, data), lang, folder, data, SETTINGS, teacher=teacher, tuned=lang == "en")
 
 
 def main(

@@ -51,6 +51,7 @@ class Study:
     recordings: Path | None = None
     test_transcripts: Path | None = None  # a published ASR test set
     graph: bool = True
+    tuned: bool = False  # whether the student reads its teacher's word vectors, or the language pack's
 
     def examples(self, split: str) -> Sequence[Example]:
         everything: Sequence[Example] = getattr(self.corpus, split)
@@ -116,7 +117,8 @@ class Study:
         from recipes.panel import taught, tuned_vectors  # only this step needs transformers
 
         samples = taught(job, self.taught, self.teacher, self.folder)
-        return replace(job, taught=samples, vectors=tuned_vectors(job, self.teacher, self.folder))
+        vectors = tuned_vectors(job, self.teacher, self.folder) if self.tuned else None
+        return replace(job, taught=samples, vectors=vectors)
 
     @cached_property
     def asr_job(self) -> TrainingJob:

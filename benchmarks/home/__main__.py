@@ -1,10 +1,10 @@
-"""python -m benchmarks.home text natural speech ready [--set test]"""
+"""python -m benchmarks.home text natural speech ready load [--set test]"""
 
 import argparse
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("text", "natural", "speech", "ready")
+PARTS = ("text", "natural", "speech", "ready", "load")
 
 
 def main() -> None:
