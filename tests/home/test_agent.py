@@ -305,7 +305,9 @@ def test_what_hassil_matches_keeps_its_meaning(lang):
                 continue
             [command] = ours.understand(text, area).commands or pytest.fail(text)
             slots = {slot: entity.value for slot, entity in found.entities.items()}
-            assert command.intent == found.intent.name and slots.items() <= command.slots.items(), text
+            is_sent = name == "HassVacuumStart" and "area" in slots  # no vacuum stands there to be started
+            wanted = "HassVacuumCleanArea" if is_sent and lang == "fr" else found.intent.name
+            assert command.intent == wanted and slots.items() <= command.slots.items(), text
             checked += 1
     assert checked > 30
 

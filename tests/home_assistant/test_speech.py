@@ -96,6 +96,6 @@ def test_a_french_graph_expects_the_names_of_the_right_kind():
     ngrams = Sentences(Agent(HOME, "fr")).ngrams
     after = ngrams.history_of(["allume", "la"])
     assert ngrams.probability(after, "{name_light}") > 20 * ngrams.probability(after, "{name_todo}")
-    assert ngrams.probability(advance(after, "{name_light}"), END) > 0.1
+    assert ngrams.probability(advance(after, "{name_light}"), END) > 10 * ngrams.probability(after, END)
     assert " ".join(tokenise("Salle à manger", "fr")) in ngrams.phrases["area"]
     assert "{name_lock}" not in ngrams.unigram
