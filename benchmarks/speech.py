@@ -89,8 +89,13 @@ class Outcome:
         """Right, for an order; wrongly accepted, for anything else."""
         if self.clip.slots is None:
             return any(frame.status == "ok" and frame.type == "final" for frame, _ in self.frames)
-        found = [sorted((c.name, str(c.value)) for c in frame.concepts) for frame in self.accepted]
-        return found == [sorted(self.clip.slots.items())]
+        return len(self.accepted) == 1 and not self.is_wrong
+
+    @property
+    def is_wrong(self) -> bool:
+        """Whether an application would act on something that was not ordered."""
+        wanted = self.clip.slots and sorted(self.clip.slots.items())
+        return any(sorted((c.name, str(c.value)) for c in f.concepts) != wanted for f in self.accepted)
 
     def delay(self, end_of_speech: float) -> float | None:
         """Until the frame that the order ended with, or else the last final that has a concept."""
@@ -126,6 +131,7 @@ def share(hits: int, total: int) -> str:
 def summary(outcomes: Sequence[Outcome], ends: dict[str, float]) -> dict[str, str]:
     audio = sum(len(o.clip.samples) / o.clip.rate for o in outcomes)
     row = {"share": share(sum(o.counts for o in outcomes), len(outcomes))}
+    row["wrong and ok"] = str(sum(o.is_wrong for o in outcomes))
     row["CPU s per audio s"] = f"{sum(o.cpu for o in outcomes) / audio:.4f}"
     delays = [d for o in outcomes if o.clip.id in ends and (d := o.delay(ends[o.clip.id])) is not None]
     if delays:
@@ -153,6 +159,7 @@ def main(
     dev: Annotated[bool, typer.Option(help="Use the part that is for tuning.")] = False,
     stock_every: Annotated[int, typer.Option(help="Give stock Vosk, which is slow, every nth clip.")] = 1,
     only: Annotated[str, typer.Option(help="Run only the systems with this in their name.")] = "",
+    titled: Annotated[str, typer.Option(help="Run only the sets with this in their title.")] = "",
 ) -> None:
     corpus = read_domain(data / "barista" / "domain.yaml")
     bundle = trained(TrainingJob(corpus), work / "barista")
@@ -174,9 +181,11 @@ def main(
         "ok on unrelated speech": lambda: sets.unrelated(data, dev, voices),
         "ok on near misses": lambda: sets.near_misses(dev, voices),
     }
-    columns = ("share", "delay median / p95", "amended", "taken back", "CPU s per audio s")
+    columns = ("share", "wrong and ok", "delay median / p95", "amended", "taken back", "CPU s per audio s")
     print("| Set | System | " + " | ".join(columns) + " |\n" + "|---" * (len(columns) + 2) + "|")
     for title, make in rows.items():
+        if titled not in title:
+            continue
         clips = make()
         for name, system in systems.items():
             row = summary(measure(system, clips[:: stock_every if name == "stock Vosk" else 1]), ends)
