@@ -19,11 +19,11 @@ from slu_stream.formats import read_corpus
 
 LOCALES = {"en": "en-US", "fr": "fr-FR"}
 SETTINGS: dict[str, object] = {
-    "epochs": 32,
-    "patience": 32,
-    "batch_size": 96,
+    "epochs": 60,
+    "patience": 60,
+    "batch_size": 128,
     "width": 128,
-    "hidden": 160,
+    "hidden": 192,
     "dropout": 0.2,
     "taught": 3.5,
     "swap": 0.3,

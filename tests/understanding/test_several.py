@@ -432,7 +432,7 @@ def test_slots_that_the_domains_own_sentences_link_stay_in_one_request():
 
 
 def test_a_corpus_s_network_finds_the_seam_and_no_half_of_a_pair_is_ok(assistant):
-    singles = ["wake me up at seven", "what is the weather in paris", "play some jazz", "tell me a joke"]
+    singles = ["wake me up at noon", "what is the weather in paris", "play some jazz", "tell me a joke"]
     assert [assistant.understand(text).status for text in singles] == ["ok"] * 4
     for first, second in permutations(singles, 2):
         [analysis] = assistant._understanding.analyse([Hypothesis.from_text(f"{first} {second}")], Context())
