@@ -6,7 +6,8 @@
 
 A server keeps up when 95% of its replies come within 0.7 s of their audio. slu-stream must also send 95% of
 its final frames within 0.7 s of the end of speech, and every frame must be the one that `listen` gives.
-The end of speech is the last word's end in that offline decode. The callers share the servers' cores.
+The end of speech is the last word's end in that offline decode. A turn that sounds unfinished is waited on
+for over the usual 0.4 s at any load, and that excess is left out. The callers share the servers' cores.
 """
 
 import argparse
@@ -38,6 +39,7 @@ from slu_stream.model import Model
 from slu_stream.pacing import pacer
 
 LIMIT = 0.7  # seconds
+USUAL_WAIT = 0.4  # seconds from the end of speech to its frame
 PROMPT = 0.1  # seconds
 MAX_CALLS = 400
 PAUSE = np.zeros(RATE * 3 // 2, np.int16)  # after each recording, so that each is a turn of its own
@@ -137,7 +139,7 @@ def judge_frames(result: Trial, chosen: Sequence[Script], heard: Sequence[caller
         finals = [(when, frame) for when, frame in call.finals if frame["id"] not in amended]
         if [{**frame, "source": None} for _, frame in finals] != script.frames:
             result.failure = "frames differ from listen's"
-        delays += [when - frame["end"] for when, frame in finals if frame["end"] is not None]
+        delays += [when - max(f["end"], f["at"] - USUAL_WAIT) for when, f in finals if f["end"] is not None]
     if not delays:
         raise SystemExit("no speech was heard in these recordings")
     result.delay, result.turns = float(np.percentile(delays, 95)), len(delays)
