@@ -31,7 +31,7 @@ load = cache(slu_stream.load)
     ],
 )
 def test_a_settled_hour_is_ok(model, text, time):
-    frame = load(model).understand(text, now=NOW)
+    frame = slu_stream.load(model, threshold=0.3).understand(text, now=NOW)  # so that only a doubt stops it
     assert (frame.status, [c.value for c in frame.concepts if c.name == "time"]) == ("ok", [time])
 
 
